@@ -3,7 +3,7 @@ import { pageOf, runViewSchema, taskRefSchema, trialViewSchema } from "./api.ts"
 import { query, type Requests, route, sending } from "./client-requests.ts";
 import { closedObject } from "./parse.ts";
 import { PROTOCOL_NAMES } from "./protocols.ts";
-import { FEEDBACK_LEVELS, line, STOP_RULES } from "./run-spec.ts";
+import { FEEDBACK_LEVELS, line, loopSchema } from "./run-spec.ts";
 import { survivalStepSchema } from "./survival.ts";
 import { DISCLOSURES } from "./task.ts";
 
@@ -55,11 +55,18 @@ export const entrySchema = z.object({
   kind: z.string(),
   version: z.string(),
   model: z.string().nullable(),
-  loop: z.object({ policy: z.string(), rounds: z.int(), stop: z.enum(STOP_RULES) }),
+  loop: loopSchema.omit({ feedback: true, disclosure: true }).strip(),
   /** Whatever else sets it apart, as text. */
   settings: z.record(z.string(), z.string()),
 });
 export type Entry = z.infer<typeof entrySchema>;
+
+/** An entry's loop in a few words, such as `ralph ×3 + guard enforce`. */
+export function loopInWords({ loop: { policy, rounds, stop, guard, gate } }: Entry): string {
+  const until = stop === "claimed" && rounds > 1 ? " until claimed" : "";
+  const played = policy === "single" ? policy : `${policy} ×${rounds}${until}`;
+  return [played, guard && `guard ${guard}`, gate && `${gate} gate`].filter(Boolean).join(" + ");
+}
 
 /** What an entry could reach beyond its own model. Any of it may account for a lead. */
 export const reachOf = ({ settings: { webTools, hosts, otherModels } }: Entry): string[] =>

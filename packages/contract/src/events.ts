@@ -179,6 +179,19 @@ export const eventBodySchema = z.discriminatedUnion("type", [
   event("round.started", { round, /** Units told of for the first time. */ disclosed: ids }),
   event("agent.stepped", { round, step: agentStepSchema }),
   event("loop.noted", { round, text: z.string() }),
+  // A tool call that the guard judged. `blocked`: it was not run. `strike` counts those in a turn.
+  event("guard.decided", {
+    round,
+    mode: z.enum(["observe", "enforce"]),
+    tool: z.string(),
+    /** The command, or the path. */
+    subject: z.string(),
+    decision: z.enum(["allow", "ask", "deny"]),
+    reasons: ids,
+    rules: ids,
+    blocked: z.boolean(),
+    strike: z.int().nullable(),
+  }),
   // The ledger. Nothing supersedes it: a void round's calls were paid for too.
   event("model.used", { round, ...usageSchema.shape }),
   event("model.retried", { round, reason: z.string(), waitMs: z.number() }),

@@ -15,6 +15,9 @@ export type SandboxKind = (typeof SANDBOX_KINDS)[number];
 export const STOP_RULES = ["resolved", "claimed"] as const;
 export const FEEDBACK_LEVELS = ["none", "counts", "names", "details"] as const;
 export const CHECKPOINT_MODES = ["change", "round"] as const;
+export const GUARD_MODES = ["off", "observe", "enforce"] as const;
+export const GATES = ["none", "baseline"] as const;
+export type GuardMode = (typeof GUARD_MODES)[number];
 export type FeedbackLevel = (typeof FEEDBACK_LEVELS)[number];
 export type CheckpointMode = (typeof CHECKPOINT_MODES)[number];
 
@@ -35,8 +38,26 @@ export const loopSchema = closedObject({
   stop: z.enum(STOP_RULES),
   feedback: z.enum(FEEDBACK_LEVELS),
   disclosure: z.enum(DISCLOSURES),
+  // The parts that a run may switch on. A manifest leaves out those that are off.
+  guard: z.enum(GUARD_MODES).optional(),
+  gate: z.enum(GATES).optional(),
 });
 export type Loop = z.infer<typeof loopSchema>;
+
+const askedLoopSchema = loopSchema.partial();
+
+export type LoopParts = Omit<Loop, "policy" | "rounds" | "stop" | "feedback" | "disclosure">;
+
+/** The parts of a loop that are switched on, in one order however they were written. */
+export function partsOfLoop(loop: Partial<Loop>): LoopParts {
+  const { policy, rounds, stop, feedback, disclosure, guard, gate, ...others } =
+    askedLoopSchema.parse(loop);
+  return {
+    ...(guard && guard !== "off" && { guard }),
+    ...(gate && gate !== "none" && { gate }),
+    ...others,
+  };
+}
 
 /** The default disclosure is the task's. */
 export const DEFAULT_LOOP: Omit<Loop, "disclosure"> = {
@@ -65,7 +86,7 @@ export const agentSpecSchema = z.looseObject({
   model: label.optional(),
   /** Further models that the agent may call. */
   otherModels: z.array(label).max(20).optional(),
-  loop: loopSchema.partial().optional(),
+  loop: askedLoopSchema.optional(),
 });
 export type AgentSpec = z.infer<typeof agentSpecSchema>;
 
@@ -97,7 +118,7 @@ export const runSpecSchema = closedObject({
   tasks: z.array(z.string().min(1).max(400)).min(1).max(MAX_TRIALS_PER_RUN),
   agents: z.array(agentSpecSchema).min(1).max(1000),
   protocol: z.enum(PROTOCOL_NAMES).optional(),
-  loop: loopSchema.partial().default({}),
+  loop: askedLoopSchema.default({}),
   checkpoint: z.enum(CHECKPOINT_MODES).default("change"),
   attempts: z.int().min(1).max(MAX_TRIALS_PER_RUN).default(1),
   limits: limitsSchema.default({}),

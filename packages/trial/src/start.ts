@@ -5,6 +5,7 @@ import {
   LOOPYARD_VERSION,
   loopAskedBy,
   type Manifest,
+  partsOfLoop,
   SCENARIO_TAG,
 } from "@loopyard/contract";
 import {
@@ -79,6 +80,7 @@ export async function startTrial(
       stop: asked.stop,
       feedback: asked.feedback,
       disclosure: asked.disclosure ?? defaultsOf(task).disclosure,
+      ...partsOfLoop(asked),
     },
     policyVersion: policy.version,
     checkpoint: spec.checkpoint,

@@ -3,6 +3,8 @@ import {
   DISCLOSURES,
   durationSchema,
   FEEDBACK_LEVELS,
+  GATES,
+  GUARD_MODES,
   MAX_PRIORITY,
   MAX_ROUNDS,
   MAX_TRIALS_PER_RUN,
@@ -54,6 +56,8 @@ export function addRun(program: Command): void {
     setting("--stop <rule>", "what ends a trial early").choices(STOP_RULES),
     setting("--feedback <level>", "what the agent hears of its tests").choices(FEEDBACK_LEVELS),
     setting("--disclosure <mode>", "when requirements are shown").choices(DISCLOSURES),
+    setting("--guard <mode>", "whether the agent's commands are checked").choices(GUARD_MODES),
+    setting("--gate <kind>", "what a round must keep working, or be rolled back").choices(GATES),
     setting("--checkpoint <mode>", "when the workspace is graded").choices(CHECKPOINT_MODES),
     setting("--attempts <n>", "trials for each task and agent").argParser(
       wholeNumber(1, MAX_TRIALS_PER_RUN),

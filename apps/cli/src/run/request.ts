@@ -108,10 +108,11 @@ export function relocated(error: unknown, locate: RunRequest["locate"]): unknown
 /** Lays arguments and flags over the spec file, if there is one. */
 export async function readRequest(words: string[], flags: SpecFlags): Promise<RunRequest> {
   const file = flags.file === undefined ? undefined : await readSpecFile(flags.file);
-  const { rounds, stop, feedback, disclosure, checkpoint, attempts, concurrency } = flags;
+  const { rounds, stop, feedback, disclosure, guard, gate, checkpoint, attempts, concurrency } =
+    flags;
   const { priority, webhook, webTools, allowHost: hosts, budget: budgetUsd } = flags;
   const content = file?.content ?? {};
-  const loop = given({ policy: flags.loop, rounds, stop, feedback, disclosure });
+  const loop = given({ policy: flags.loop, rounds, stop, feedback, disclosure, guard, gate });
   const { agents, locate: inAgentFile } = await agentsOf(flags, file, loop);
   const merged = {
     ...content,

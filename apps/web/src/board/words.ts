@@ -3,6 +3,7 @@ import {
   type BoardScope,
   type Difference,
   type Entry,
+  loopInWords,
   type Protocol,
   reachOf,
 } from "@loopyard/contract";
@@ -31,12 +32,9 @@ export function protocolText({ name, feedback, disclosure, limits }: Protocol): 
     .join(" · ");
 }
 
-const loopText = ({ loop: { policy, rounds, stop } }: Entry) =>
-  `${policy} ×${rounds}${stop === "claimed" && rounds > 1 ? " until claimed" : ""}`;
-
 /** What sets an entry apart from others of its name. */
 export function entryText(entry: Entry): string {
-  const parts = [entry.model, loopText(entry), shortId(entry.version), ...reachOf(entry)];
+  const parts = [entry.model, loopInWords(entry), shortId(entry.version), ...reachOf(entry)];
   return visible(parts.filter(Boolean).join(" · "));
 }
 
@@ -69,7 +67,7 @@ export function nameAmong(entries: readonly Entry[], entry: Entry): string {
   const namesakes = entries.filter(({ agent }) => agent === entry.agent);
   const telling = [
     ({ model }: Entry) => model?.split("/").at(-1),
-    loopText,
+    loopInWords,
     ({ version }: Entry) => shortId(version),
     (one: Entry) => reachOf(one).join(", "),
   ].filter((of) => namesakes.some((other) => of(other) !== of(entry)));

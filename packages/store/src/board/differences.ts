@@ -20,7 +20,8 @@ function factsOf({ entry, protocol, cells }: Standing): Facts {
   const facts: Facts = new Map();
   for (const [group, values] of Object.entries(groups)) {
     for (const [key, value] of Object.entries(values)) {
-      facts.set(`${group}.${key}`, value === null ? null : String(value));
+      const text = typeof value === "object" ? JSON.stringify(value) : String(value);
+      facts.set(`${group}.${key}`, value === null ? null : text);
     }
   }
   const setups = new Set(

@@ -1,5 +1,5 @@
 // Which trials make one entry, and which boards they are on.
-import type { Entry, Protocol } from "@loopyard/contract";
+import { type Entry, type Protocol, partsOfLoop } from "@loopyard/contract";
 import { byText, distinct, groupBy, keyOf } from "./keys.ts";
 import type { BoardTask, Cell } from "./scope.ts";
 import type { Setup } from "./setup.ts";
@@ -68,11 +68,13 @@ function partsOf(all: Cell[]): Part[] {
     const cells = group.flatMap(([, own]) => own);
     const { kind, version, model, reach, apart, policyVersion } = setup;
     const known = apart.filter((mark) => mark !== "unisolated");
+    const [played, switchedOn] = [loopOf(setup, cells), partsOfLoop(setup.loop)];
+    const loop = Object.keys(switchedOn).length > 0 ? [played, switchedOn] : played;
     return {
       setup,
       cells,
       protocol: protocolOf(setup.protocol, cells),
-      asked: JSON.stringify([kind, version, model, loopOf(setup, cells), reach, known]),
+      asked: JSON.stringify([kind, version, model, loop, reach, known]),
       found: JSON.stringify([apart.includes("unisolated"), policyVersion]),
     };
   });

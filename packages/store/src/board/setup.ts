@@ -6,6 +6,7 @@ import {
   type Manifest,
   modelsOf,
   type Protocol,
+  partsOfLoop,
   type RowMark,
   type TrialSpec,
 } from "@loopyard/contract";
@@ -56,7 +57,8 @@ export function setupOf(origin: Origin, manifest: Manifest | null): Setup {
   const { agent, spec } = origin;
   const asked = loopAskedBy(spec);
   const { protocol: name } = manifest ?? spec;
-  const { policy, rounds, stop, feedback, disclosure } = manifest?.loop ?? asked;
+  const loop = manifest?.loop ?? asked;
+  const { policy, rounds, stop, feedback, disclosure } = loop;
   const { tokens = null, costUsd = null } = manifest?.limits ?? spec.limits;
   const { time } = spec.limits;
   const { kind, model = null } = manifest?.agent ?? spec.agent;
@@ -72,7 +74,7 @@ export function setupOf(origin: Origin, manifest: Manifest | null): Setup {
     kind,
     version: (manifest?.agent ?? agent).version,
     model,
-    loop: { policy, rounds, stop },
+    loop: { policy, rounds, stop, ...partsOfLoop(loop) },
     protocol: {
       ...(name && { name }),
       feedback,

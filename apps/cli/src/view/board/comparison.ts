@@ -1,14 +1,14 @@
-import { type Comparison, type Difference, dollars } from "@loopyard/contract";
+import { type Comparison, type Difference, dollars, loopInWords } from "@loopyard/contract";
 import { colors } from "../output.ts";
 import { count, safeLine, table } from "../text.ts";
-import { describeGap, describeTie, loopOf, ROW_NOTES, share, short, turns } from "./words.ts";
+import { describeGap, describeTie, ROW_NOTES, share, short, turns } from "./words.ts";
 
 const MAX_TASKS_SHOWN = 50;
 
 type Pair = Comparison["tasks"][number];
 
 function describeSide(letter: string, entry: Comparison["a"]): string {
-  const facts = [entry.model, loopOf(entry), `key ${short(entry.key)}`, ...entry.marks];
+  const facts = [entry.model, loopInWords(entry), `key ${short(entry.key)}`, ...entry.marks];
   const about = safeLine(facts.filter(Boolean).join(", "), 500);
   return `${colors.bold(`${letter}: ${safeLine(entry.agent)}`)} (${about})`;
 }

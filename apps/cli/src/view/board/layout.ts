@@ -1,5 +1,12 @@
 // What a board shows a reader, as plain text that a format has yet to make safe.
-import { type Board, type BoardRow, type BoardScope, dollars, reachOf } from "@loopyard/contract";
+import {
+  type Board,
+  type BoardRow,
+  type BoardScope,
+  dollars,
+  loopInWords,
+  reachOf,
+} from "@loopyard/contract";
 import { count } from "../text.ts";
 import { LOOPSBENCH_BEHAVIOUR, LOOPSBENCH_NOTES, LOOPSBENCH_RESULTS } from "./loopsbench.ts";
 import { curveColumns, longestOf, SURVIVAL_FIGURES } from "./survival.ts";
@@ -8,7 +15,6 @@ import {
   describeGap,
   describeProtocol,
   describeTie,
-  loopOf,
   ROW_NOTES,
   share,
   short,
@@ -76,7 +82,7 @@ function framing(rows: BoardRow[], { isHistory, whole = rows }: View) {
     ["Agent", (row) => row.agent],
     (isHistory || hasVersions) && ["Version", (row) => short(row.version)],
     rows.some((row) => row.model) && ["Model", (row) => row.model ?? "-"],
-    new Set(rows.map(loopOf)).size > 1 && ["Loop", loopOf],
+    new Set(rows.map(loopInWords)).size > 1 && ["Loop", loopInWords],
   ];
   const basis: (Column | false)[] = [
     ["Tasks", ({ coverage }) => `${coverage.scored}/${coverage.tasks}`],
@@ -116,7 +122,7 @@ function tiesOf(rows: BoardRow[]): string[] {
 
 function titleOf({ suite, protocol, taskCount, rankedBy, rows }: Board, scope: BoardScope): string {
   const of = [suite && `Suite ${suite.name}@${suite.version}`, scope.run && `Run ${scope.run}`];
-  const [loop, ...otherLoops] = new Set(rows.map(loopOf));
+  const [loop, ...otherLoops] = new Set(rows.map(loopInWords));
   const facts = [
     rankedBy
       ? `${count(taskCount, "scenario")} of up to ${count(longestOf(rows), "turn")}`

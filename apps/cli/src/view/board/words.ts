@@ -3,7 +3,6 @@ import {
   type BoardRow,
   type Difference,
   dollars,
-  type Entry,
   type Interval,
   type Protocol,
   type RowMark,
@@ -38,11 +37,6 @@ export const withInterval = (figure?: Omit<Interval, "tasks"> | null) =>
   figure ? `${share(figure.value)} (${points(figure.low)}–${points(figure.high)})` : "-";
 
 export const signed = (gap: number) => `${gap > 0 ? "+" : ""}${points(gap)}`;
-
-export const loopOf = ({ loop: { policy, rounds, stop } }: Entry) =>
-  policy === "single"
-    ? policy
-    : `${policy} ×${rounds}${stop === "claimed" ? " until claimed" : ""}`;
 
 function timeOf(ms: number): string {
   const units = Object.entries({ h: 3_600_000, m: 60_000, s: 1000 });
