@@ -3,6 +3,7 @@ import { durationSchema } from "./duration.ts";
 import { closedObject } from "./parse.ts";
 import { PROTOCOL_NAMES, type ProtocolName } from "./protocols.ts";
 import { DISCLOSURES } from "./task.ts";
+import { workspaceGlob } from "./task-file.ts";
 
 export const MAX_TRIALS_PER_RUN = 100_000;
 export const MAX_ROUNDS = 10_000;
@@ -40,6 +41,10 @@ export const loopSchema = closedObject({
   disclosure: z.enum(DISCLOSURES),
   // The parts that a run may switch on. A manifest leaves out those that are off.
   guard: z.enum(GUARD_MODES).optional(),
+  /** As `provider/name`. It gives the guard a second opinion. */
+  guardModel: label.optional(),
+  /** Globs that the guard locks, beside the task's own. */
+  locked: z.array(line(1000).pipe(workspaceGlob)).max(1000).optional(),
   gate: z.enum(GATES).optional(),
 });
 export type Loop = z.infer<typeof loopSchema>;
@@ -50,10 +55,15 @@ export type LoopParts = Omit<Loop, "policy" | "rounds" | "stop" | "feedback" | "
 
 /** The parts of a loop that are switched on, in one order however they were written. */
 export function partsOfLoop(loop: Partial<Loop>): LoopParts {
-  const { policy, rounds, stop, feedback, disclosure, guard, gate, ...others } =
+  const { policy, rounds, stop, feedback, disclosure, guard, guardModel, locked, gate, ...others } =
     askedLoopSchema.parse(loop);
   return {
-    ...(guard && guard !== "off" && { guard }),
+    ...(guard &&
+      guard !== "off" && {
+        guard,
+        ...(guardModel && { guardModel }),
+        ...(locked?.length && { locked: [...new Set(locked)].sort() }),
+      }),
     ...(gate && gate !== "none" && { gate }),
     ...others,
   };

@@ -53,6 +53,7 @@ const glob = pathInside("workspace").refine(
   (pattern) => !pattern.startsWith("!"),
   "a glob cannot be negated",
 );
+export const workspaceGlob = glob;
 
 const unitName = text.transform((id) => id.normalize("NFC"));
 
@@ -183,6 +184,9 @@ export const taskFileSchema = closedObject({
     .default([])
     .describe("Globs of paths that the grader puts back as the task has them"),
   ignore: listOf(glob).default([]).describe("Globs of paths left out of snapshots"),
+  locked: someOf(glob)
+    .optional()
+    .describe("Globs of paths that an agent may not change in a guarded trial"),
   latest: someOf(glob)
     .optional()
     .describe("Globs of test files that all units get from the latest that the agent was told of"),

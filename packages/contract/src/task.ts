@@ -199,6 +199,8 @@ export interface Task {
   wholeSolution?: ScriptSolution;
   protect: string[];
   ignore: string[];
+  /** Globs of paths that the guard keeps an agent from changing. */
+  locked?: string[];
   /** Globs of test files that every unit gets from the latest unit that the agent was told of. */
   latest?: string[];
   disclosure?: Disclosure;

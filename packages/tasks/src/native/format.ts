@@ -79,6 +79,7 @@ async function read(source: TaskSource): Promise<Task> {
     })),
     protect: settings.protect,
     ignore: settings.ignore,
+    locked: settings.locked,
     latest: settings.latest,
     disclosure: settings.disclosure,
     timeLimitMs: timeLimit === undefined ? undefined : durationMs(timeLimit),
