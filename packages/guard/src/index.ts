@@ -1,1 +1,3 @@
-export {};
+export { createGuard, MAX_STRIKES } from "./guard.ts";
+export type * from "./interface.ts";
+export { GUARD_PROMPT } from "./prompt.ts";
