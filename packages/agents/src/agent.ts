@@ -2,10 +2,12 @@ import type {
   AgentStep,
   BlobHash,
   Dialect,
+  Fault,
   FileChange,
   FileEntry,
   Paperwork,
 } from "@loopyard/contract";
+import type { Call as Act } from "@loopyard/guard";
 import type {
   AssetRecipe,
   CommandResult,
@@ -47,6 +49,39 @@ export interface ModelAccess {
   fetch(url: string, init: RequestInit): Promise<Response>;
 }
 
+export type { Act };
+
+/** A tool call, with what it would do in the guard's terms. */
+export interface Attempt {
+  /** As in the transcript, where that is known. */
+  id?: string;
+  tool: string;
+  acts: Act[];
+}
+
+/** The end, outside the sandbox, of a program's hook. */
+export interface Listener {
+  /** Takes what the hook was given, and gives what it is to print. Undefined if that is no event. */
+  answer(body: string): Promise<string | undefined>;
+  /** Until it is, the model is offered no tools. */
+  isLive(): boolean;
+}
+
+/** The guard, for one turn. */
+export interface Guarding {
+  mode: "observe" | "enforce";
+  /** For the system prompt. Empty under `observe`. */
+  prompt: string;
+  /** Resolves to a refusal, which the agent gets in place of the tool's result; or to undefined. */
+  judge(attempt: Attempt): Promise<string | undefined>;
+  /** Puts back locked files. If any had changed, resolves to what the agent is told of it. */
+  keepLocks(): Promise<string | undefined>;
+  /** Gives the path at which the gateway passes requests on to the listener. */
+  listen(listener: Listener): string;
+  /** Stops the agent, and leaves the round void. */
+  fail(fault: Fault): void;
+}
+
 /** One start of an agent. */
 export interface Turn {
   sandbox: Sandbox;
@@ -65,6 +100,8 @@ export interface Turn {
   variables: Record<string, string>;
   /** Absent when the agent's spec names no model. */
   model?: ModelAccess;
+  /** Absent while the guard is off. */
+  guard?: Guarding;
   /** Adds to the transcript. The engine redacts and shortens each step. */
   report(step: AgentStep): void;
   /** What only scripted agents may use. */
@@ -99,6 +136,7 @@ export interface Site {
   owner: string;
   /** A folder of the worker's that outlasts the trial. */
   cacheDir: string;
+  isGuarded?: boolean;
   /** The files of an uploaded folder. */
   upload(hash: BlobHash): Promise<FileEntry[]>;
   signal: AbortSignal;
@@ -111,6 +149,8 @@ export interface Agent {
   uploads?: BlobHash[];
   /** In place of its kind's, when its spec names them. */
   dialects?: readonly Dialect[];
+  /** What in its spec would undo a guard. */
+  clashWithGuard?: string;
   play(turn: Turn): Promise<TurnResult>;
 }
 
@@ -122,6 +162,8 @@ export interface AgentKind<Options extends z.ZodType = z.ZodType> {
   simulated?: boolean;
   /** It calls no model, so that one in its spec is only a label. */
   scripted?: boolean;
+  /** It lets `Turn.guard` judge its tool calls. */
+  guardable?: boolean;
   /** Set for an agent that needs a model: the request formats that it can send. */
   dialects?: readonly Dialect[];
   create(options: z.output<Options>, model: string | undefined): Agent;

@@ -30,11 +30,19 @@ const KINDS: readonly AgentKind[] = [
 
 export const AGENT_KINDS = KINDS.map(({ kind }) => kind);
 
+const GUARDABLE = KINDS.filter(({ guardable }) => guardable).map(({ kind }) => kind);
+
+/** A scripted agent makes no tool calls, so none escapes the guard. */
+function whyUnguardable({ kind, guardable, scripted }: AgentKind, agent: Agent) {
+  if (guardable || scripted) return agent.clashWithGuard;
+  return `${kind} cannot be guarded: Loopyard does not see its tool calls before they run. The guard works with ${GUARDABLE.join(", ")}`;
+}
+
 /** Throws an `InputError`, with places under `within`, for an unknown kind or a bad option. */
 export function createAgent(
   spec: AgentSpec,
   within: readonly PropertyKey[] = [],
-): { agent: Agent; identity: AgentIdentity; dialects?: readonly Dialect[] } {
+): { agent: Agent; identity: AgentIdentity; dialects?: readonly Dialect[]; unguardable?: string } {
   const { kind: kindName, name, model, otherModels: _others, loop: _loop, ...rest } = spec;
   const kind = KINDS.find((known) => known.kind === kindName);
   if (!kind) {
@@ -52,7 +60,12 @@ export function createAgent(
     uploads: agent.uploads ?? [],
     models: kind.scripted ? [] : modelsOf(spec),
   };
-  return { agent, identity, dialects: agent.dialects ?? kind.dialects };
+  return {
+    agent,
+    identity,
+    dialects: agent.dialects ?? kind.dialects,
+    unguardable: whyUnguardable(kind, agent),
+  };
 }
 
 function withSortedKeys(_key: string, value: unknown): unknown {

@@ -99,6 +99,8 @@ export const boundarySchema = z.object({
   home: blob.nullable(),
   policyState: z.unknown(),
   agentState: z.unknown(),
+  /** What the guard remembers. Absent while it is off. */
+  guardState: z.unknown().optional(),
   timeSpentMs: z.number(),
 });
 export type Boundary = z.infer<typeof boundarySchema>;
@@ -184,6 +186,8 @@ export const eventBodySchema = z.discriminatedUnion("type", [
     round,
     mode: z.enum(["observe", "enforce"]),
     tool: z.string(),
+    /** The id of the transcript's `call`, for an agent whose stream has the same ids. */
+    call: z.string().optional(),
     /** The command, or the path. */
     subject: z.string(),
     decision: z.enum(["allow", "ask", "deny"]),
@@ -192,12 +196,14 @@ export const eventBodySchema = z.discriminatedUnion("type", [
     blocked: z.boolean(),
     strike: z.int().nullable(),
   }),
+  // Locked paths were found changed, and put back. `paths` are the first of them.
+  event("guard.restored", { round, count: z.int(), paths: ids }),
   // The ledger. Nothing supersedes it: a void round's calls were paid for too.
-  event("model.used", { round, ...usageSchema.shape }),
+  event("model.used", { round, ...usageSchema.shape, byGuard: z.literal(true).optional() }),
   event("model.retried", { round, reason: z.string(), waitMs: z.number() }),
   event("agent.exited", {
     round,
-    outcome: z.enum(["exited", "time"]),
+    outcome: z.enum(["exited", "time", "guard"]),
     exitCode: z.int().nullable(),
     durationMs: z.number(),
     prompt: blob,

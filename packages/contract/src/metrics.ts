@@ -24,6 +24,20 @@ export const survivalMetrics = {
   scenario: scenarioFiguresSchema.nullable().default(null),
 };
 
+/** Counts over the rounds that were not void. */
+export const guardFiguresSchema = z.object({
+  judged: z.int(),
+  /** Judged `ask` or `deny`. */
+  flagged: z.int(),
+  blocked: z.int(),
+  strikes: z.int(),
+  /** Turns that the guard ended. */
+  stoppedTurns: z.int(),
+  /** Times that locked files had changed, and were put back. */
+  restores: z.int(),
+});
+export type GuardFigures = z.infer<typeof guardFiguresSchema>;
+
 export const metricsSchema = z.looseObject({
   resolved: z.boolean(),
   /** The verdict of LoopsBench's own harness. Absent for a task of another format. */
@@ -53,6 +67,8 @@ export const metricsSchema = z.looseObject({
   testsAuthored: z.int().nullable().default(null),
   authoredFailToPass: rate.default(null),
   ...survivalMetrics,
+  /** Null while the guard is off. */
+  guard: guardFiguresSchema.nullable().default(null),
   rounds: z.int(),
   contextRounds: z.int(),
   falseClaims: z.int(),
@@ -83,4 +99,5 @@ export const UNMEASURED = {
   meanPassFraction: null,
   linesOfCode: null,
   scenario: null,
+  guard: null,
 } satisfies Partial<Metrics>;

@@ -178,12 +178,26 @@ export interface AgentIdentity {
   uploads: string[];
   /** Those that it may call through the gateway, its own first. */
   models: string[];
+  /** The model that its guard calls, which the agent itself cannot. */
+  guardModel?: string;
 }
+
+/** Every model that a worker must be able to call for an agent's trials. */
+export const modelsNeededBy = ({ models, guardModel }: AgentIdentity) => [
+  ...new Set(guardModel ? [...models, guardModel] : models),
+];
 
 /** What the API must know about agents, loop policies and models to accept a run. */
 export interface Catalog {
-  /** Throws an `InputError`, with places under `within`, for an unknown kind or a bad option. */
-  identifyAgent(spec: AgentSpec, within: readonly PropertyKey[]): AgentIdentity;
+  /**
+   * Throws an `InputError`, with places under `within`, for an unknown kind, a bad option, or a
+   * guard that cannot be put on the agent. `loop` is the run's.
+   */
+  identifyAgent(
+    spec: AgentSpec,
+    within: readonly PropertyKey[],
+    loop?: Partial<Loop>,
+  ): AgentIdentity;
   agentKinds: readonly string[];
   policies: readonly string[];
   /** The most that a million of a model's tokens can cost; undefined without a price. */

@@ -38,8 +38,8 @@ export const estimateSchema = z.object({
 export type Estimate = z.infer<typeof estimateSchema>;
 
 export const estimateRequestSchema = closedObject({
-  /** For each agent, the models that it may call. */
-  models: z.array(z.array(z.string().min(1).max(200)).max(21)).max(1000),
+  /** For each agent, the models that it and its guard may call. */
+  models: z.array(z.array(z.string().min(1).max(200)).max(22)).max(1000),
   trialsPerAgent: z.int().min(1),
   limits: limitsSchema.default({}),
   budgetUsd: z.number().positive().optional(),

@@ -1,5 +1,6 @@
 import { type Dialect, InputError, type Usage } from "@loopyard/contract";
 import { z } from "zod";
+import type { GatewayOptions } from "./interface.ts";
 import type { Providers } from "./providers.ts";
 import { redactor } from "./redact.ts";
 
@@ -51,8 +52,19 @@ const FORMATS: Partial<Record<Dialect, Format>> = {
   },
 };
 
+/** The dialects in which `openModel` can ask. */
+export const ASKING_DIALECTS = Object.keys(FORMATS) as Dialect[];
+
+/** A trial's say in the calls, and its ledger in place of `usage`. */
+export type Metering = Pick<GatewayOptions, "refusal" | "slot" | "onUsage" | "onRetry" | "onFault">;
+
 /** A gateway of its own to one model. Throws an `InputError` if that cannot be called. */
-export function openModel(providers: Providers, model: string, signal?: AbortSignal) {
+export function openModel(
+  providers: Providers,
+  model: string,
+  signal?: AbortSignal,
+  metering?: Metering,
+) {
   const format = providers.dialectsOf(model).flatMap((dialect) => FORMATS[dialect] ?? [])[0];
   if (!format) {
     const lack = `The model ${model} takes neither Anthropic's messages nor OpenAI's chat completions.`;
@@ -69,7 +81,11 @@ export function openModel(providers: Providers, model: string, signal?: AbortSig
     onUsage: async (one) => void usage.push(one),
     onRetry() {},
     offTheClock: () => () => {},
-    onFault: (fault) => faults.abort(fault),
+    ...metering,
+    onFault(fault) {
+      metering?.onFault(fault);
+      faults.abort(fault);
+    },
   });
   const [provider = "", ...name] = model.split("/");
 

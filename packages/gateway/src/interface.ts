@@ -1,6 +1,9 @@
 import type { Duplex } from "node:stream";
 import type { Fault, Usage } from "@loopyard/contract";
 
+/** Gives the body of the reply, or undefined for a request that makes no sense. */
+export type Hook = (body: string) => Promise<string | undefined>;
+
 /** What one trial allows, and where its gateway reports to. */
 export interface GatewayOptions {
   /** As `provider/name`. The first is the agent's own. */
@@ -11,6 +14,10 @@ export interface GatewayOptions {
   hosts: string[];
   /** Asked before each call. A reason refuses the call, in a way that clients do not retry. */
   refusal(): string | undefined;
+  /** Asked as well before each call that offers the model tools. */
+  refusalOfTools?(): string | undefined;
+  /** What answers a POST to this path, if it is a hook's. The path stands in for the token. */
+  hookAt?(path: string): Hook | undefined;
   /** Waits for a place under the provider's concurrency cap; gives the function that leaves it. */
   slot(provider: string, signal: AbortSignal): Promise<() => void>;
   /** Once for each call that used anything. The reply ends only after this has resolved. */

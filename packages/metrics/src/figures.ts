@@ -1,6 +1,7 @@
 import type { Metrics, Progress } from "@loopyard/contract";
 import { at, hasTests, isResolved, judge, type State, tally } from "@loopyard/scheduler";
 import { branchSwitchRate } from "./branches.ts";
+import { sumOfTallies } from "./guard-figures.ts";
 import type { History } from "./history.ts";
 import { planFigures } from "./plan-figures.ts";
 import type { Spend } from "./spend.ts";
@@ -87,6 +88,12 @@ function compactions(history: History): number {
   return played.reduce((count, round) => count + round.compactions, 0);
 }
 
+function guardFigures(history: History): Metrics["guard"] {
+  const { guard = "off" } = history.manifest.loop;
+  const played = history.played.slice(0, rounds(history) + 1);
+  return guard === "off" ? null : sumOfTallies(played.map((round) => round.guard));
+}
+
 /** `spend` is of the whole trace: nothing supersedes a cost. */
 export function metricsOf(history: History, spend: Spend): Metrics {
   const isMetered = Boolean(history.manifest.reach?.models.length);
@@ -107,6 +114,7 @@ export function metricsOf(history: History, spend: Spend): Metrics {
     ...patchFigures(history),
     ...authoredFigures(history),
     ...survivalFigures(history),
+    guard: guardFigures(history),
     rounds: rounds(history),
     contextRounds: rounds(history) + compactions(history),
     falseClaims: falseClaims(history),

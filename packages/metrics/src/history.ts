@@ -8,6 +8,7 @@ import type {
 } from "@loopyard/contract";
 import { type Results, type Schedule, type State, scheduleOf, tell } from "@loopyard/scheduler";
 import { advance, type Course, emptyCourse } from "./course.ts";
+import { countGuarding, emptyTally, type GuardTally } from "./guard-figures.ts";
 import { withChanges } from "./results.ts";
 import { NO_SPEND, type Spend, sumOf, withCall } from "./spend.ts";
 import { isChain, type Try, tryOf } from "./turns.ts";
@@ -33,11 +34,17 @@ export interface PlayedRound {
   pauses: Pause[];
   spend: Spend;
   compactions: number;
+  guard: GuardTally;
   plan?: EventOf<"plan.read">;
   ended?: EventOf<"round.ended">;
 }
 
-const unplayed = (): PlayedRound => ({ pauses: [], spend: NO_SPEND, compactions: 0 });
+const unplayed = (): PlayedRound => ({
+  pauses: [],
+  spend: NO_SPEND,
+  compactions: 0,
+  guard: emptyTally(),
+});
 
 /** What a trace says so far. The engine steers by it, and every metric is read from it. */
 export class History {
@@ -188,6 +195,7 @@ export class History {
       this.played[event.round] = { ...unplayed(), started: event };
     const played = "round" in event ? this.played[event.round] : undefined;
     if (!played) return;
+    countGuarding(played.guard, event);
     if (event.type === "round.ended") played.ended = event;
     if (event.type === "plan.read") played.plan = event;
     if (event.type === "model.used" && !event.failed) played.spend = withCall(played.spend, event);

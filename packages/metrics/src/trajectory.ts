@@ -44,6 +44,7 @@ class Steps {
         this.addStep(event.step, stamp);
         break;
       case "model.used": {
+        if (event.byGuard) break;
         // The gateway and the agent report apart, so a call is put with the reply nearest to it.
         const isCharged = this.reply && this.spends.has(this.reply);
         const step = this.replying(stamp, isCharged && Boolean(this.reply?.observation));

@@ -15,3 +15,4 @@ export {
   storeEmptySnapshot,
   storeSnapshot,
 } from "./snapshot/manifest.ts";
+export { covering } from "./tree/globs.ts";

@@ -1,10 +1,11 @@
-import { AGENT_KINDS, createAgent } from "@loopyard/agents";
+import { AGENT_KINDS } from "@loopyard/agents";
 import {
   type AgentSpec,
   type Catalog,
   type Dialect,
   fieldPath,
   InputError,
+  type Loop,
 } from "@loopyard/contract";
 import {
   dialectsOfModel,
@@ -16,6 +17,7 @@ import {
   splitModel,
 } from "@loopyard/gateway";
 import { POLICIES, type Policy } from "@loopyard/loops";
+import { createGuardedAgent } from "./guard/identify.ts";
 
 function problemWithModel(kind: string, model: string | undefined, dialects?: readonly Dialect[]) {
   if (model === undefined) return dialects && `${kind} needs a model, such as anthropic/MODEL`;
@@ -25,8 +27,8 @@ function problemWithModel(kind: string, model: string | undefined, dialects?: re
   return `${kind} speaks ${dialects.join(" or ")}, which ${model} does not`;
 }
 
-function identifyAgent(spec: AgentSpec, within: readonly PropertyKey[]) {
-  const { identity, dialects } = createAgent(spec, within);
+function identifyAgent(spec: AgentSpec, within: readonly PropertyKey[], loop?: Partial<Loop>) {
+  const { identity, dialects } = createGuardedAgent(spec, within, loop);
   const [own, ...others] = identity.models;
   const isOwnMissing = own !== undefined && own !== spec.model;
   const [key, message] =

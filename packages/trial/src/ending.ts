@@ -23,5 +23,6 @@ export function endReasonOf(history: History, policy: Policy): EndReason | undef
   const roundsWithoutNews = hasNews ? 0 : roundEnd.round - now.lastToldRound + 1;
   const isSpent = roundsWithoutNews >= rounds || roundEnd.round >= (policy.maxRounds ?? Infinity);
   const hasNoMore = history.isRegrade && !history.played[roundEnd.round + 1]?.ended;
-  return isSpent || hasNoMore ? "rounds" : undefined;
+  if (!isSpent && !hasNoMore) return undefined;
+  return history.played[roundEnd.round]?.guard.hadLastWord ? "guard" : "rounds";
 }

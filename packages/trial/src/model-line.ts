@@ -2,14 +2,16 @@ import type { ModelAccess } from "@loopyard/agents";
 import {
   type AllowanceKind,
   asFault,
+  type EventOf,
   Fault,
   type Task,
   totalOf,
   type Usage,
 } from "@loopyard/contract";
-import { type Gateway, redactor } from "@loopyard/gateway";
+import { type Gateway, type Metering, openModel, redactor } from "@loopyard/gateway";
 import type { Sandbox } from "@loopyard/sandbox";
 import type { AgentClock } from "./clock.ts";
+import type { TurnGuard } from "./guard/turn.ts";
 import type { Trial } from "./open.ts";
 
 /** The run's budget was gone before the trial had called a model, so there is nothing to grade. */
@@ -24,9 +26,15 @@ export interface Caller {
   clock: AgentClock;
   /** The agent can make no more calls, and must be stopped. */
   stop(): void;
+  guard(): TurnGuard | undefined;
 }
 
-type Parts = Pick<Trial, "models" | "account" | "history" | "record" | "equipped" | "task">;
+type Parts = Pick<
+  Trial,
+  "models" | "account" | "history" | "record" | "equipped" | "task" | "signal"
+>;
+
+type Mark = Pick<EventOf<"model.used">, "byGuard">;
 
 const REFUSALS: Record<AllowanceKind, string> = {
   tokens: "The trial has reached its token limit.",
@@ -89,6 +97,20 @@ export class ModelLine {
     return { variables, model };
   }
 
+  /** The guard's own way to its model: on the trial's ledger and limits, and with no tunnel to it. */
+  guardModel() {
+    const { models, history, signal } = this.parts;
+    const { loop, reach } = history.manifest;
+    if (!models || !loop.guardModel || !reach?.models.length) return undefined;
+    return openModel(models, loop.guardModel, signal, this.metering({ byGuard: true }));
+  }
+
+  /** Stops the agent. `hangUp` throws the first such error. */
+  fail(error: unknown): void {
+    this.fault ??= error instanceof Error ? error : asFault(error);
+    this.caller?.stop();
+  }
+
   /** Waits for the usage of the turn's last calls. Throws what made the turn void, if anything. */
   async hangUp(hasAgentFailed: boolean): Promise<void> {
     this.caller = undefined;
@@ -111,30 +133,39 @@ export class ModelLine {
   }
 
   private async open(sandbox: Sandbox): Promise<Gateway> {
-    const { models, account, history, record } = this.parts;
+    const { models, history } = this.parts;
     const { reach } = history.manifest;
     if (!models || !reach) throw new Fault("infrastructure", "this worker has no gateway");
     const gateway = models.open({
       ...reach,
-      refusal: () => this.refusal(),
-      slot: async (provider, signal) => (await account?.slot(provider, signal)) ?? (() => {}),
-      onUsage: (usage) => this.charge(usage).catch((error) => this.fail(error)),
-      onRetry: (retry) =>
-        void record({ type: "model.retried", round: this.round, ...retry }).catch(() => {}),
+      ...this.metering(),
+      refusalOfTools: () => this.caller?.guard()?.refusalOfTools(),
+      hookAt: (path) => this.caller?.guard()?.hookAt(path),
       offTheClock: () => this.caller?.clock.pause() ?? (() => {}),
-      onFault: (fault) => this.fail(fault),
     });
     this.gateway = gateway;
     this.origin = `http://127.0.0.1:${await sandbox.tunnel((socket) => gateway.accept(socket))}`;
     return gateway;
   }
 
-  private async charge(usage: Usage): Promise<void> {
+  private metering(mark: Mark = {}): Metering {
+    const { account, record } = this.parts;
+    return {
+      refusal: () => this.caller?.guard()?.refusal() ?? this.refusal(),
+      slot: async (provider, signal) => (await account?.slot(provider, signal)) ?? (() => {}),
+      onUsage: (usage) => this.charge(usage, mark).catch((error) => this.fail(error)),
+      onRetry: (retry) =>
+        void record({ type: "model.retried", round: this.round, ...retry }).catch(() => {}),
+      onFault: (fault) => this.fail(fault),
+    };
+  }
+
+  private async charge(usage: Usage, mark: Mark): Promise<void> {
     const { account, record } = this.parts;
     // The account is charged even if the trace is no longer this worker's to write.
     const writes = [
       account?.charge(usage),
-      record({ type: "model.used", round: this.round, ...usage }),
+      record({ type: "model.used", round: this.round, ...usage, ...mark }),
     ];
     await Promise.allSettled(writes);
     await Promise.all(writes);
@@ -152,10 +183,5 @@ export class ModelLine {
     const outOf = this.outOf();
     if (outOf) this.caller.stop();
     return outOf && REFUSALS[outOf];
-  }
-
-  private fail(error: unknown): void {
-    this.fault ??= error instanceof Error ? error : asFault(error);
-    this.caller?.stop();
   }
 }

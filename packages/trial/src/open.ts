@@ -1,11 +1,18 @@
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Agent, createAgent } from "@loopyard/agents";
-import { AccountFault, type AgentIdentity, type EventBody, Fault } from "@loopyard/contract";
+import type { Agent } from "@loopyard/agents";
+import {
+  AccountFault,
+  type AgentIdentity,
+  type EventBody,
+  Fault,
+  modelsNeededBy,
+} from "@loopyard/contract";
 import { type Equipped, equip, Graders, Reuse } from "@loopyard/grader";
 import type { Policy } from "@loopyard/loops";
 import { History } from "@loopyard/metrics";
 import { grantsInForce } from "./grants.ts";
+import { createGuardedAgent } from "./guard/identify.ts";
 import { ModelLine } from "./model-line.ts";
 import type { TrialParts } from "./parts.ts";
 import { policyNamed, policyOf } from "./policies.ts";
@@ -28,7 +35,7 @@ export interface Trial extends TrialParts {
 
 function checkModels({ models, spec, account }: TrialParts, identity: AgentIdentity): void {
   const isCostBound = (spec.limits.costUsd ?? spec.budgetUsd) != null || account?.isCapped;
-  for (const model of identity.models) {
+  for (const model of modelsNeededBy(identity)) {
     const problem = models ? models.problemWith(model) : "this worker has no gateway";
     if (problem) throw new AccountFault(problem);
     if (isCostBound && !models?.priceOf(model)) {
@@ -46,7 +53,11 @@ export async function openTrial(given: TrialParts): Promise<Trial> {
   const earlier = History.of(trace.events);
   const isRegrade = earlier?.awaitsRegrade || earlier?.isRegrade;
   // A regrade starts no agent, so it must not need the agent's files, nor even know its kind.
-  const { agent, identity } = createAgent(isRegrade ? { kind: "nop" } : spec.agent);
+  const { agent, identity, isGuarded } = createGuardedAgent(
+    isRegrade ? { kind: "nop" } : spec.agent,
+    [],
+    isRegrade ? {} : spec.loop,
+  );
   checkModels(given, identity);
   const grants = grantsInForce(given, earlier);
   await trace.append({ type: "trial.preparing", step: "image" });
@@ -54,7 +65,15 @@ export async function openTrial(given: TrialParts): Promise<Trial> {
   const { sandboxes } = equipped;
   const parts = { ...given, sandboxes, equipped };
   const image = await sandboxes.prepare({ ...task.environment, base: task.base }, signal);
-  const asset = await agent.asset?.({ sandboxes, image, owner: spec.id, cacheDir, upload, signal });
+  const asset = await agent.asset?.({
+    sandboxes,
+    image,
+    owner: spec.id,
+    cacheDir,
+    isGuarded,
+    upload,
+    signal,
+  });
   if (asset) await trace.append({ type: "trial.preparing", step: "agent" });
   const agentImage = asset ? await sandboxes.withAsset(image, asset, signal) : image;
 

@@ -4,6 +4,7 @@ import type { Moves, Policy } from "@loopyard/loops";
 import type { Sandbox } from "@loopyard/sandbox";
 import { textFile } from "./briefing.ts";
 import { AgentClock } from "./clock.ts";
+import { guardOfRound } from "./guard/round.ts";
 import type { Trial } from "./open.ts";
 import { takeTurn } from "./turn.ts";
 
@@ -26,6 +27,7 @@ export function stageOf(trial: Trial, { sandbox, round, roundMs, from, script }:
   const { signal, line } = trial;
   const { timeMs } = trial.history.manifest.limits;
   const used = { agentState: from.agentState, timeSpentMs: from.timeSpentMs };
+  const guard = guardOfRound(trial, sandbox, round, from);
   const leftMs = () => from.timeSpentMs + roundMs - used.timeSpentMs;
   const isOver = () => leftMs() <= 0 || line.outOf() !== undefined;
 
@@ -51,7 +53,7 @@ export function stageOf(trial: Trial, { sandbox, round, roundMs, from, script }:
         if (isOver()) return;
         const resume = options?.resume ?? false;
         const request = { sandbox, prompt, round, resume, signal, script, state: used.agentState };
-        const turn = await takeTurn(trial, request, leftMs());
+        const turn = await takeTurn(trial, request, leftMs(), guard);
         used.agentState = turn.state;
         used.timeSpentMs += turn.durationMs;
       }),
@@ -98,7 +100,14 @@ export function stageOf(trial: Trial, { sandbox, round, roundMs, from, script }:
       return latest;
     });
     signal.throwIfAborted();
-    return { ...used, policyState: policyState ?? null, outOfTime: used.timeSpentMs >= timeMs };
+    // The policy's own commands may have run the agent's code.
+    await guard?.locks?.ensure();
+    return {
+      ...used,
+      policyState: policyState ?? null,
+      guardState: guard?.state,
+      outOfTime: used.timeSpentMs >= timeMs,
+    };
   }
   return { host };
 }

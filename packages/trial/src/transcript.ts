@@ -5,10 +5,10 @@ export const MAX_STEP_CHARACTERS = 20_000;
 export const MAX_TURN_CHARACTERS = 16_000_000;
 const MAX_PLAN_ITEMS = 1000;
 
-function shortened(text: string): string {
-  if (text.length <= MAX_STEP_CHARACTERS) return text;
-  const half = MAX_STEP_CHARACTERS / 2;
-  const gap = `\n[${text.length - MAX_STEP_CHARACTERS} characters left out]\n`;
+export function shortened(text: string, most = MAX_STEP_CHARACTERS): string {
+  if (text.length <= most) return text;
+  const half = most / 2;
+  const gap = `\n[${text.length - most} characters left out]\n`;
   return text.slice(0, half) + gap + text.slice(-half);
 }
 

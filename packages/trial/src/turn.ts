@@ -3,6 +3,8 @@ import { PROMPT_PATH } from "@loopyard/contract";
 import type { Sandbox } from "@loopyard/sandbox";
 import { textFile } from "./briefing.ts";
 import { AgentClock } from "./clock.ts";
+import type { RoundGuard } from "./guard/round.ts";
+import { TurnGuard } from "./guard/turn.ts";
 import type { Trial } from "./open.ts";
 import { Transcript } from "./transcript.ts";
 
@@ -29,7 +31,12 @@ function halter(sandbox: Sandbox) {
 }
 
 /** Starts the agent once, for at most `limitMs`, and leaves nothing of it running. */
-export async function takeTurn(trial: Trial, request: Request, limitMs: number) {
+export async function takeTurn(
+  trial: Trial,
+  request: Request,
+  limitMs: number,
+  guarded?: RoundGuard,
+) {
   const { sandbox, prompt, round, script } = request;
   const { line, blobs } = trial;
   await sandbox.put("workspace", [textFile(PROMPT_PATH, prompt)]);
@@ -38,43 +45,50 @@ export async function takeTurn(trial: Trial, request: Request, limitMs: number) 
   const clock = new AgentClock(limitMs, halt);
   let durationMs = 0;
   let hasFailed = false;
+  let guard: TurnGuard | undefined;
   async function play() {
     let isStopped = false;
     const stop = () => {
       if (!isStopped) clock.endIn(GRACE_MS);
       isStopped = true;
     };
-    const access = await line.connect(sandbox, { round, clock, stop });
+    const isOver = () => isStopped || clock.isOver();
+    const access = await line.connect(sandbox, { round, clock, stop, guard: () => guard });
     const redact = line.redactor();
     const transcript = new Transcript(round, redact.text, trial.record);
+    guard =
+      guarded &&
+      new TurnGuard(trial, guarded, { instruction: prompt, clock, transcript, stop, isOver });
     const result = await trial.agent.play({
       ...request,
       ...access,
       // The steps that led to a snapshot are stored before it is taken.
       script: { ...script, pause: () => transcript.flush().then(script.pause) },
       deadline: new Date(Date.now() + limitMs),
-      isOver: () => isStopped || clock.isOver(),
+      isOver,
+      guard,
       report: (step) => transcript.add(step),
     });
-    hasFailed = result.exitCode !== 0 && !isStopped && !clock.isOver();
+    hasFailed = result.exitCode !== 0 && !isOver();
     return { ...result, transcript, redact };
   }
   const { exitCode, output, outputBytes, state, transcript, redact } = await play().finally(
     async () => {
       durationMs = clock.stop();
       await settled();
-      await sandbox.halt();
+      await sandbox.halt().finally(() => guard?.close());
       // A provider's fault explains whatever the agent made of it, so it is thrown first.
       await line.hangUp(hasFailed);
     },
   );
   await transcript.flush();
+  await guarded?.locks?.ensure();
 
   const outOfTime = durationMs >= limitMs;
   await trial.record({
     type: "agent.exited",
     round,
-    outcome: outOfTime ? "time" : "exited",
+    outcome: outOfTime ? "time" : guard?.hasEndedTurn ? "guard" : "exited",
     exitCode: outOfTime ? null : exitCode,
     durationMs,
     prompt: await blobs.put(Buffer.from(redact.text(prompt))),

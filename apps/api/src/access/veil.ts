@@ -58,11 +58,16 @@ export function veilEvent<Event extends EventBody>(event: Event, exposure: Expos
     return { ...event, plan: null, problem: NOTICE.trim() };
   }
   if (body.type === "loop.noted" && exposure.messages) return { ...event, text: BLANK };
+  if (body.type === "guard.decided" && exposure.messages) {
+    return { ...event, subject: BLANK, reasons: [] };
+  }
+  if (body.type === "guard.restored" && hidesFiles) return { ...event, paths: [] };
   if (body.type === "agent.exited" && exposure.messages) {
     return { ...event, prompt: WITHHELD.hash, log: WITHHELD.hash };
   }
   if (body.type === "round.ended" && hidesFiles) {
-    return { ...event, boundary: { ...body.boundary, policyState: null, agentState: null } };
+    const states = { policyState: null, agentState: null, guardState: undefined };
+    return { ...event, boundary: { ...body.boundary, ...states } };
   }
   if (body.type === "snapshot.limited" && hidesFiles) return { ...event, paths: [] };
   return event;

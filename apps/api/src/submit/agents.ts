@@ -61,7 +61,7 @@ export async function resolveAgents(
   for (const [index, agent] of spec.agents.entries()) {
     const place = `agents[${index}]`;
     try {
-      const identity = catalog.identifyAgent(agent, ["agents", index]);
+      const identity = catalog.identifyAgent(agent, ["agents", index], spec.loop);
       agents.push({ spec: agent, identity });
       for (const hash of identity.uploads) {
         if (await findUpload(store, hash)) continue;

@@ -1,4 +1,4 @@
-import { InputError, MAX_TRIALS_PER_RUN, type RunSpec } from "@loopyard/contract";
+import { InputError, MAX_TRIALS_PER_RUN, modelsNeededBy, type RunSpec } from "@loopyard/contract";
 import { type Caller, createRun, KeyReused, type NewRun, runMadeBy } from "@loopyard/store";
 import type { Api } from "../api.ts";
 import { Refusal } from "../problems.ts";
@@ -38,7 +38,7 @@ export async function checkRun(
     Boolean(run.placement?.sandbox.policies),
   );
   if (run.placement) return { spec, tasks, agents, webhook, greatestCostUsd: null };
-  const models = agents.map(({ identity }) => identity.models);
+  const models = agents.map(({ identity }) => modelsNeededBy(identity));
   const request = { ...spec, models, trialsPerAgent: tasks.length * spec.attempts };
   const { limits, greatestCostUsd } = await checkSpending(
     api,

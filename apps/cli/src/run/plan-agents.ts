@@ -1,7 +1,13 @@
 import { createHash } from "node:crypto";
 import { resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { type AgentSpec, InputError, messageOf } from "@loopyard/contract";
+import {
+  type AgentSpec,
+  InputError,
+  type Loop,
+  messageOf,
+  modelsNeededBy,
+} from "@loopyard/contract";
 import { MAX_BUNDLE_BYTES, packFolder } from "@loopyard/tasks";
 import { catalog } from "@loopyard/trial";
 import type { RunRequest } from "./request.ts";
@@ -27,20 +33,26 @@ async function packed(dir: unknown, from: string, place: string): Promise<Uint8A
   }
 }
 
-async function planAgent(agent: AgentSpec, index: number, from: string): Promise<PlannedAgent> {
-  const within = ["agents", index];
+async function planAgent(
+  agent: AgentSpec,
+  index: number,
+  from: string,
+  loop: Partial<Loop>,
+): Promise<PlannedAgent> {
+  const identify = (spec: AgentSpec) => {
+    const identity = catalog.identifyAgent(spec, ["agents", index], loop);
+    return { name: identity.name, models: modelsNeededBy(identity) };
+  };
   const { dir, ...spec } = agent;
   if (!["command", "custom"].includes(agent.kind) || dir === undefined) {
-    const { name, models } = catalog.identifyAgent(agent, within);
-    return { name, models, spec: agent };
+    return { ...identify(agent), spec: agent };
   }
   const place = `agents[${index}].dir`;
   if ("upload" in spec || "image" in spec) throw mistake(place, "give dir or image, not both");
   const bundle = await packed(dir, from, place);
   // The service names an upload. Any hash will do for checking the other options.
   const upload = createHash("sha256").update(bundle).digest("hex");
-  const { name, models } = catalog.identifyAgent({ ...spec, upload }, within);
-  return { name, models, spec, bundle };
+  return { ...identify({ ...spec, upload }), spec, bundle };
 }
 
 /** Gives the names that the API will: unnamed agents of one kind are `oracle`, `oracle-2`… */
@@ -67,7 +79,7 @@ export async function planAgents({ spec, from }: RunRequest): Promise<PlannedAge
     if (agent.kind === "custom" && policy === "goal" && agent.resume === undefined) {
       throw mistake(`agents[${index}].resume`, "is required by the goal loop");
     }
-    planned.push(await planAgent(agent, index, from.agentDirs));
+    planned.push(await planAgent(agent, index, from.agentDirs, spec.loop));
   }
   return tellApart(planned);
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { Format } from "./format.ts";
+import { fields, list, text } from "../cli/events.ts";
+import { type Format, pastResult } from "./format.ts";
 
 const count = z.number().nullish();
 const replySchema = z.object({
@@ -75,4 +76,12 @@ export const anthropic: Format = {
       })),
     },
   ],
+  pastResults(messages) {
+    const calls = new Map<unknown, string>();
+    const blocks = messages.flatMap((message) => list(fields(message).content));
+    return blocks.flatMap((block) => {
+      if (block.type === "tool_use") calls.set(block.id, `${block.name} ${text(block.input)}`);
+      return block.type === "tool_result" ? pastResult(block, calls.get(block.tool_use_id)) : [];
+    });
+  },
 };

@@ -18,6 +18,23 @@ export interface Result {
   isError: boolean;
 }
 
+/** A tool's result as it stands in a conversation. */
+export interface PastResult {
+  /** The tool's name and its input. */
+  call: string;
+  output: string;
+  replace(output: string): void;
+}
+
+/** Both formats keep a result's text in `content`. */
+export const pastResult = (holder: Record<string, unknown>, call = ""): PastResult => ({
+  call,
+  output: String(holder.content),
+  replace(output) {
+    holder.content = output;
+  },
+});
+
 export interface Reply {
   /** To be sent back as it came: providers sign their reasoning. */
   message: object;
@@ -48,4 +65,6 @@ export interface Format {
   read(body: unknown): Reply;
   user(text: string): object;
   results(results: Result[]): object[];
+  /** The oldest first. */
+  pastResults(messages: object[]): PastResult[];
 }

@@ -29,6 +29,7 @@ async function earlier(sandbox: Sandbox): Promise<Conversation | undefined> {
 export const builtinAgent = defineAgent({
   kind: "builtin",
   options,
+  guardable: true,
   dialects: ["anthropic", "openai-chat"],
   create: (settings) => ({
     async play(turn) {

@@ -5,7 +5,9 @@ import { anthropic } from "./anthropic.ts";
 import { ask } from "./ask.ts";
 import type { Reply, Result } from "./format.ts";
 import { openai } from "./openai.ts";
-import { OFFERS, useTool } from "./tools.ts";
+import { TOOLS } from "./tools.ts";
+import { offersOf, useTool } from "./toolset.ts";
+import { TRIMMING_ADVICE, trimmingTools } from "./trimming.ts";
 
 const SYSTEM = `You are a software engineer working alone in a sandbox. Nobody will answer questions.
 Do the task with the tools, and check your work by running it. When you are done, reply without calling a tool.`;
@@ -37,9 +39,21 @@ export async function converse(
 ) {
   const format = model.dialects.includes("anthropic") ? anthropic : openai;
   const { compactAt, maxOutputTokens, extraBody } = settings;
+  /** Since the provider last counted the context. */
+  let trimmedCharacters = 0;
+  const trimming = trimmingTools(
+    () => format.pastResults(talk.messages),
+    (characters) => {
+      trimmedCharacters += characters;
+    },
+  );
+  const enforcing = turn.guard?.mode === "enforce" ? turn.guard : undefined;
+  const system = enforcing ? [SYSTEM, enforcing.prompt, TRIMMING_ADVICE].join("\n\n") : SYSTEM;
+  const tools = enforcing ? new Map([...TOOLS, ...trimming]) : TOOLS;
+  const offers = offersOf(tools);
 
   function call(messages: object[]) {
-    const request = { model: model.name, provider: model.provider, system: SYSTEM, tools: OFFERS };
+    const request = { model: model.name, provider: model.provider, system, tools: offers };
     const body = format.body({ ...request, messages, maxOutputTokens });
     return ask(turn, model, format, { ...extraBody, ...body });
   }
@@ -61,7 +75,7 @@ export async function converse(
     for (const one of calls) {
       turn.report({ kind: "call", ...one });
       const tooLate = { id: one.id, output: "Not run: the turn is over.", isError: true };
-      const result = turn.isOver() ? tooLate : await useTool(one, turn);
+      const result = turn.isOver() ? tooLate : await useTool(tools, one, turn);
       turn.report({ kind: "result", ...result });
       results.push(result);
     }
@@ -80,11 +94,15 @@ export async function converse(
       continue;
     }
     talk.messages.push(reply.message);
+    trimmedCharacters = 0;
     const results = await act(reply);
     if (results.length > 0) talk.messages.push(...format.results(results));
     if (reply.isCut) talk.messages.push(format.user(GO_ON));
     else if (results.length === 0) return;
-    const size = reply.contextTokens ?? JSON.stringify(talk.messages).length / 4;
+    const size =
+      reply.contextTokens === undefined
+        ? JSON.stringify(talk.messages).length / 4
+        : reply.contextTokens - trimmedCharacters / 4;
     if (size >= compactAt && !turn.isOver()) await compact();
   }
 }

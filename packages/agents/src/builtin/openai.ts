@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
-import type { Format } from "./format.ts";
+import { fields, list } from "../cli/events.ts";
+import { type Format, pastResult } from "./format.ts";
 
 const text = z.string().nullish();
 // Local servers leave out ids, and some send arguments as an object.
@@ -83,4 +84,13 @@ export const openai: Format = {
   user: (content) => ({ role: "user", content }),
   results: (results) =>
     results.map(({ id, output }) => ({ role: "tool", tool_call_id: id, content: output })),
+  pastResults(messages) {
+    const calls = new Map<unknown, string>();
+    return list(messages).flatMap((message) => {
+      for (const { id, function: called } of list(message.tool_calls)) {
+        calls.set(id, `${fields(called).name} ${fields(called).arguments}`);
+      }
+      return message.role === "tool" ? pastResult(message, calls.get(message.tool_call_id)) : [];
+    });
+  },
 };

@@ -2,24 +2,13 @@ import { isUtf8 } from "node:buffer";
 import { z } from "zod";
 import type { Turn } from "../agent.ts";
 import { variablesOf } from "../command.ts";
-import type { Call, Result, ToolOffer } from "./format.ts";
+import { Misuse, type Toolset, tool } from "./toolset.ts";
 
 const MAX_OUTPUT_BYTES = 30_000;
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
 
-/** What the model did wrong. It is told, and may try again. */
-class Misuse extends Error {}
-
 const text = z.string().refine((value) => !value.includes("\0"), "must not hold a NUL byte");
 const path = text.min(1).max(4096).describe("Absolute, or from the workspace");
-
-function tool<Input extends z.ZodType>(
-  description: string,
-  input: Input,
-  use: (input: z.output<Input>, turn: Turn) => Promise<string>,
-) {
-  return { description, input, use: (raw: unknown, turn: Turn) => use(input.parse(raw), turn) };
-}
 
 /** File tools go through the shell, so that links, modes and owners work as for any command. */
 async function onFile({ sandbox, signal }: Turn, script: string, file: string, stdin?: string) {
@@ -37,7 +26,7 @@ const save = (turn: Turn, file: string, content: string) =>
   // biome-ignore lint/suspicious/noTemplateCurlyInString: the shell's own expansion
   onFile(turn, 'mkdir -p "${FILE%/*}/" && cat > "$FILE"', file, content);
 
-const TOOLS = new Map(
+export const TOOLS: Toolset = new Map(
   Object.entries({
     shell: tool(
       "Runs a command with sh in the workspace. Each call starts a new shell. Long output loses its middle.",
@@ -56,6 +45,7 @@ const TOOLS = new Map(
           exitCode === null ? `killed after ${timeout_seconds} s` : `exit status ${exitCode}`;
         return `${Buffer.concat([stdout, stderr])}\n[${ending}${cut}]`;
       },
+      ({ command }) => ({ kind: "command", command }),
     ),
     read: tool(
       "Reads a text file, with line numbers.",
@@ -67,11 +57,13 @@ const TOOLS = new Map(
         const cut = shown.length > MAX_OUTPUT_BYTES ? ", cut short for length" : "";
         return `${shown.slice(0, MAX_OUTPUT_BYTES)}\n[${all.length} lines in all${cut}]`;
       },
+      ({ path }) => ({ kind: "read", path }),
     ),
     write: tool(
       "Creates or replaces a file, and any folders above it.",
       z.object({ path, content: z.string() }),
       ({ path, content }, turn) => save(turn, path, content).then(() => "Written."),
+      ({ path, content }) => ({ kind: "write", path, content }),
     ),
     edit: tool(
       "Replaces text that occurs exactly once in a file.",
@@ -84,6 +76,7 @@ const TOOLS = new Map(
         await save(turn, path, parts.join(new_text));
         return "Edited.";
       },
+      ({ path }) => ({ kind: "edit", path }),
     ),
     plan: tool(
       "Records your to-do list. Give the whole list each time.",
@@ -95,21 +88,3 @@ const TOOLS = new Map(
     ),
   }),
 );
-
-export const OFFERS: ToolOffer[] = [...TOOLS].map(([name, { description, input }]) => {
-  const { $schema: _, ...schema } = z.toJSONSchema(input, { io: "input" });
-  return { name, description, schema };
-});
-
-/** Only a broken sandbox makes this throw. */
-export async function useTool({ id, tool: name, input }: Call, turn: Turn): Promise<Result> {
-  try {
-    const known = TOOLS.get(name);
-    if (!known) throw new Misuse(`No such tool. There are: ${[...TOOLS.keys()].join(", ")}.`);
-    return { id, output: await known.use(JSON.parse(input), turn), isError: false };
-  } catch (error) {
-    if (error instanceof z.ZodError) return { id, output: z.prettifyError(error), isError: true };
-    if (!(error instanceof Misuse || error instanceof SyntaxError)) throw error;
-    return { id, output: error.message, isError: true };
-  }
-}

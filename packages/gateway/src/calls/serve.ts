@@ -1,7 +1,7 @@
 import { timingSafeEqual } from "node:crypto";
 import { asFault, Fault } from "@loopyard/contract";
 import { FORMATS } from "../dialects/index.ts";
-import { readAtMost, stringOf } from "../json.ts";
+import { listOf, readAtMost, stringOf } from "../json.ts";
 import { routeOf } from "../routes.ts";
 import type { Trial } from "../trial.ts";
 import { admit } from "./admit.ts";
@@ -36,6 +36,12 @@ function listModels({ targets }: Trial, caller: Caller): void {
   caller.end(JSON.stringify({ object: "list", data, has_more: false }));
 }
 
+function answerHook(caller: Caller, answer: string | undefined): void {
+  if (answer === undefined) throw new Refusal(400, "The body is not a hook's event.");
+  caller.head(200, { "content-type": "application/json" });
+  caller.end(`${answer}\n`);
+}
+
 /** Gives the function that answers each of a trial's requests. It never rejects. */
 export function server(trial: Trial, token: string, closing: AbortSignal) {
   let heldBytes = 0;
@@ -61,6 +67,13 @@ export function server(trial: Trial, token: string, closing: AbortSignal) {
         yield chunk;
       }
     }
+    async function readBody(): Promise<string> {
+      const text = await readAtMost(held(), MAX_REQUEST_BYTES).catch((error) => {
+        throw error instanceof Refusal ? error : new Refusal(400, "The body broke off.");
+      });
+      if (text === undefined) throw new Refusal(413, "The body is larger than 64 MiB.");
+      return text;
+    }
     const on = (signal: AbortSignal, act: () => unknown) =>
       signal.addEventListener("abort", act, { signal: done.signal });
     on(gone, () => (timer = setTimeout(() => stop.abort(), READ_ON_MS)));
@@ -68,17 +81,19 @@ export function server(trial: Trial, token: string, closing: AbortSignal) {
 
     try {
       if (closing.aborted) throw new Refusal(401, "This token's trial is over.");
+      const hook = method === "POST" ? trial.options.hookAt?.(url.pathname) : undefined;
+      if (hook) return answerHook(caller, await hook(await readBody()));
       if (!hasToken(caller, token)) throw new Refusal(401, "The key is not this trial's token.");
       if (method === "GET" && /^(\/v1)?\/models$/.test(url.pathname))
         return listModels(trial, caller);
       if (caller.headers.upgrade === "websocket") throw new Refusal(426, "Use plain HTTP.");
       if (!route)
         throw new Refusal(404, `${method} ${url.pathname} is not a route of the gateway.`);
-      const text = await readAtMost(held(), MAX_REQUEST_BYTES).catch((error) => {
-        throw error instanceof Refusal ? error : new Refusal(400, "The body broke off.");
-      });
-      if (text === undefined) throw new Refusal(413, "The body is larger than 64 MiB.");
-      await relay(trial, admit(trial, caller, route, text), caller, stop.signal);
+      const call = admit(trial, caller, route, await readBody());
+      const offersTools = !route.isCount && listOf(call.body.tools).length > 0;
+      const reason = offersTools ? trial.options.refusalOfTools?.() : undefined;
+      if (reason) throw finalRefusal(reason);
+      await relay(trial, call, caller, stop.signal);
     } catch (error) {
       const isFault = error instanceof Fault || !(error instanceof Refusal || gone.aborted);
       if (isFault && !closing.aborted) trial.fail(asFault(error));

@@ -1,0 +1,100 @@
+import { Fault, type FileChange, paperworkOf } from "@loopyard/contract";
+import { covering, readSnapshot, type Sandbox, type Selection } from "@loopyard/sandbox";
+import type { Trial } from "../open.ts";
+import { originalsOf } from "./originals.ts";
+
+const PATHS_SHOWN = 20;
+const BATCH_BYTES = 32 * 2 ** 20;
+/** A snapshot lists only so many changes, so a flood of them takes more than one pass. */
+const MAX_PASSES = 20;
+/** Python writes these beside whatever it imports. */
+const CACHES = ["**/__pycache__"];
+
+/** Keeps the locked paths of a workspace as the task's image has them, whatever has changed them. */
+export class Locks {
+  private readonly trial: Trial;
+  private readonly sandbox: Sandbox;
+  private readonly round: number;
+  private readonly globs: string[];
+  private readonly selection: Selection;
+  /** The fingerprint at which they were last found whole. */
+  private whole?: string;
+
+  constructor(trial: Trial, sandbox: Sandbox, round: number, globs: string[]) {
+    if (sandbox.whole) {
+      const why = "is graded on its whole container, where the guard cannot put locked files back";
+      throw new Fault("task", `${trial.task.id} ${why}. Leave out loop.locked.`);
+    }
+    this.trial = trial;
+    this.sandbox = sandbox;
+    this.round = round;
+    this.globs = globs;
+    const { folders } = paperworkOf(trial.history.manifest.protocol);
+    this.selection = { root: "workspace", include: globs, exclude: [...folders, ...CACHES] };
+  }
+
+  /** Puts back what has changed, and gives the first few of those paths. The agent may be at work. */
+  async restore(): Promise<string[]> {
+    const changed = await this.changed();
+    if (changed.length === 0) return [];
+    await this.putBack(changed);
+    const redact = this.trial.line.redactor().text;
+    const paths = changed.slice(0, PATHS_SHOWN).map(redact);
+    await this.trial.record({
+      type: "guard.restored",
+      round: this.round,
+      count: changed.length,
+      paths,
+    });
+    return paths;
+  }
+
+  /** With the sandbox halted: returns only once they are seen to be whole. */
+  async ensure(): Promise<void> {
+    for (let pass = 1; ; pass += 1) {
+      const [path] = await this.restore();
+      if (path === undefined) return;
+      if (pass === MAX_PASSES)
+        throw new Fault("infrastructure", `The guard could not put back the locked ${path}`);
+    }
+  }
+
+  private async changed(): Promise<string[]> {
+    const seen = await this.sandbox.fingerprint(this.selection);
+    if (seen === this.whole) return [];
+    const { hash, omitted } = await this.sandbox.snapshot(this.selection);
+    const entries = await readSnapshot(this.trial.blobs, hash);
+    const paths = [...new Set([...entries.map(({ path }) => path), ...omitted])];
+    if (paths.length === 0) this.whole = seen;
+    return paths;
+  }
+
+  private async putBack(changed: string[]): Promise<void> {
+    const { sandboxes, graders, spec, signal } = this.trial;
+    const isLocked = covering(this.globs);
+    // A snapshot leaves out the new folders that hold a new file.
+    const withFolders = changed.flatMap((path) =>
+      path.split("/").map((_, at, parts) => parts.slice(0, at + 1).join("/")),
+    );
+    const paths = [...new Set(withFolders)].filter(isLocked).sort();
+    const pristine = await sandboxes.start(
+      { image: graders.parts.image, role: "grader", owner: spec.id },
+      signal,
+    );
+    try {
+      const batch: FileChange[] = [];
+      let bytes = 0;
+      for await (const change of originalsOf(pristine, paths, signal)) {
+        batch.push(change);
+        if (change.type === "file" && change.content instanceof Uint8Array)
+          bytes += change.content.length;
+        if (bytes < BATCH_BYTES) continue;
+        await this.sandbox.put("workspace", batch.splice(0));
+        bytes = 0;
+      }
+      await this.sandbox.put("workspace", batch);
+    } finally {
+      await pristine.destroy();
+    }
+  }
+}
