@@ -16,6 +16,7 @@ import { accessRoutes } from "./routes/access.ts";
 import { blobRoutes } from "./routes/blobs.ts";
 import { boardRoutes } from "./routes/board.ts";
 import { catalogRoutes } from "./routes/catalog.ts";
+import { effectsRoutes } from "./routes/effects.ts";
 import { grantRoutes } from "./routes/grants.ts";
 import { healthRoutes } from "./routes/health.ts";
 import { loopsbenchRoutes } from "./routes/loopsbench.ts";
@@ -111,6 +112,7 @@ export function buildApi(api: Api): App {
       suiteRoutes(v1, api);
       grantRoutes(v1, api);
       boardRoutes(v1, api);
+      effectsRoutes(v1, api);
       workerRoutes(v1, api);
       accessRoutes(v1, api);
       spendingRoutes(v1, api);

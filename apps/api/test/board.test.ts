@@ -2,6 +2,7 @@ import { onEachDatabase } from "@loopyard/store/testing";
 import { describe } from "vitest";
 import { adminSuite } from "./board/admin.ts";
 import { comparingSuite } from "./board/comparing.ts";
+import { effectsSuite } from "./board/effects.ts";
 import { rowSuite } from "./board/rows.ts";
 import { survivalSuite } from "./board/survival.ts";
 import { tallySuite } from "./board/tallies.ts";
@@ -11,6 +12,7 @@ onEachDatabase("the leaderboard", (backend) => {
   describe("tallies", () => tallySuite(backend));
   describe("rows", () => rowSuite(backend));
   describe("compare", () => comparingSuite(backend));
+  describe("experiments", () => effectsSuite(backend));
   describe("scenarios", () => survivalSuite(backend));
   describe("admins", () => adminSuite(backend));
 });

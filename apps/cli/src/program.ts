@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { addAccess } from "./program/access.ts";
 import { addBoard } from "./program/board.ts";
 import { addDoctor } from "./program/doctor.ts";
+import { addEffects } from "./program/effects.ts";
 import { addGrants } from "./program/grants.ts";
 import { addResults } from "./program/results.ts";
 import { addRun } from "./program/run.ts";
@@ -24,6 +25,7 @@ const COMMANDS = [
   addRuns,
   addResults,
   addBoard,
+  addEffects,
   addServers,
   addWorkers,
   addAccess,

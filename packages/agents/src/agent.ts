@@ -156,7 +156,7 @@ export interface Agent {
 
 export interface AgentKind<Options extends z.ZodType = z.ZodType> {
   kind: string;
-  /** The keys of the agent's spec beyond `kind`, `name`, `model` and `loop`. */
+  /** The keys of the agent's spec beyond those that all agents share. */
   options: Options;
   /** It stands in for a real agent, and its scores must be labelled so. */
   simulated?: boolean;

@@ -7,6 +7,7 @@ import {
   fieldPath,
   InputError,
   modelsOf,
+  ownKeysOf,
   parseInput,
 } from "@loopyard/contract";
 import type { Agent, AgentKind } from "./agent.ts";
@@ -43,7 +44,8 @@ export function createAgent(
   spec: AgentSpec,
   within: readonly PropertyKey[] = [],
 ): { agent: Agent; identity: AgentIdentity; dialects?: readonly Dialect[]; unguardable?: string } {
-  const { kind: kindName, name, model, otherModels: _others, loop: _loop, ...rest } = spec;
+  const { kind: kindName, name, model } = spec;
+  const rest = ownKeysOf(spec);
   const kind = KINDS.find((known) => known.kind === kindName);
   if (!kind) {
     const hint = didYouMean(kindName, AGENT_KINDS) || ` (known: ${AGENT_KINDS.join(", ")})`;
@@ -51,6 +53,11 @@ export function createAgent(
     throw new InputError([{ place: fieldPath([...within, "kind"]), message }]);
   }
   const options = parseInput(kind.options, rest, within);
+  const twice = Object.keys(spec.environment?.env ?? {}).find((key) => key in Object(rest.env));
+  if (twice) {
+    const message = "is set by the agent's environment too, which would then change nothing";
+    throw new InputError([{ place: fieldPath([...within, "env", twice]), message }]);
+  }
   const agent = kind.create(options, model);
   const content = JSON.stringify([kindName, options], withSortedKeys);
   const identity = {

@@ -2,9 +2,8 @@ import { createHash } from "node:crypto";
 import { closedObject } from "@loopyard/contract";
 import { z } from "zod";
 import { defineAgent, type PlannedUnit } from "./agent.ts";
+import { chance, cuesSchema, heeded } from "./cues.ts";
 import { ScriptedTurn } from "./scripted.ts";
-
-const chance = z.number().min(0).max(1);
 
 const options = closedObject({
   seed: z.int().default(1),
@@ -13,6 +12,7 @@ const options = closedObject({
   /** The chance, after each unit, that it ends its turn. */
   stall: chance.default(0.2),
   stepwise: z.boolean().default(false),
+  cues: cuesSchema.optional(),
 });
 
 /** A number from 0 up to 1 that depends on its arguments alone, so a round replays exactly. */
@@ -38,8 +38,9 @@ export const simulatedAgent = defineAgent({
   scripted: true,
   options,
   simulated: true,
-  create: ({ seed, slip, stall, stepwise }) => ({
+  create: ({ seed, stepwise, cues = [], ...usual }, model) => ({
     async play(turn) {
+      const { slip, stall } = await heeded(cues, usual, turn, model);
       const work = await ScriptedTurn.begin(turn, stepwise);
       const roll = (...about: string[]) => draw(seed, turn.script.seed, turn.round, ...about);
       const rollOnce = (...about: string[]) => draw(seed, turn.script.seed, "plan", ...about);

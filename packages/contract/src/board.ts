@@ -68,9 +68,13 @@ export function loopInWords({ loop: { policy, rounds, stop, guard, gate } }: Ent
   return [played, guard && `guard ${guard}`, gate && `${gate} gate`].filter(Boolean).join(" + ");
 }
 
-/** What an entry could reach beyond its own model. Any of it may account for a lead. */
-export const reachOf = ({ settings: { webTools, hosts, otherModels } }: Entry): string[] =>
+/** What an entry had beyond its own model. Any of it may account for a lead. */
+export const reachOf = ({
+  settings: { webTools, hosts, otherModels, context, environment },
+}: Entry): string[] =>
   [
+    context && `context ${context}`,
+    environment && `environment ${environment}`,
     webTools && "web tools",
     hosts && `reaches ${hosts}`,
     otherModels && `also calls ${otherModels}`,
@@ -200,6 +204,10 @@ export const comparisonSchema = z.object({
   differences: z.array(
     z.object({ field: z.string(), a: z.string().nullable(), b: z.string().nullable() }),
   ),
+  /** Those that the two differ in, such as `model` and `feedback`. */
+  components: z.array(z.string()),
+  /** Set when that is more than one. */
+  warning: z.string().nullable(),
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
 

@@ -17,8 +17,9 @@ import { boardClient } from "./board.ts";
 import { followTrace, traceEventSchema } from "./client-events.ts";
 import { type Archive, GET, gzip, Requests, route, sending } from "./client-requests.ts";
 import type { ClientOptions } from "./client-transport.ts";
+import { effectsClient } from "./effects.ts";
 import { grantsClient } from "./grants.ts";
-import type { RunSpecInput } from "./run-spec.ts";
+import type { RunSpecInput } from "./matrix.ts";
 import { sessionClient } from "./session.ts";
 import { spendingClient } from "./spending.ts";
 import { trajectorySchema } from "./steps.ts";
@@ -41,6 +42,7 @@ const only = (status?: string) => (status ? route`?status=${status}` : "");
 export class Client {
   readonly access: ReturnType<typeof accessClient>;
   readonly board: ReturnType<typeof boardClient>;
+  readonly effects: ReturnType<typeof effectsClient>;
   readonly grants: ReturnType<typeof grantsClient>;
   readonly session: ReturnType<typeof sessionClient>;
   readonly spending: ReturnType<typeof spendingClient>;
@@ -54,6 +56,7 @@ export class Client {
     this.#requests = new Requests(options);
     this.access = accessClient(this.#requests);
     this.board = boardClient(this.#requests);
+    this.effects = effectsClient(this.#requests);
     this.grants = grantsClient(this.#requests);
     this.session = sessionClient(this.#requests);
     this.spending = spendingClient(this.#requests);

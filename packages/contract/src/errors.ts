@@ -17,6 +17,15 @@ export class InputError extends Error {
   }
 }
 
+/** The error with its mistakes moved to other places. Those that come to the same are said once. */
+export function relocated(error: unknown, locate: (mistake: Mistake) => Mistake): unknown {
+  if (!(error instanceof InputError) || error.mistakes.length === 0) return error;
+  const moved = error.mistakes.map(locate);
+  return new InputError([
+    ...new Map(moved.map((one) => [`${one.place} ${one.message}`, one])).values(),
+  ]);
+}
+
 export const FAULT_OWNERS = ["provider", "task", "infrastructure"] as const;
 export type FaultOwner = (typeof FAULT_OWNERS)[number];
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { conditionSchema } from "./conditions.ts";
 import { FAULT_OWNERS } from "./errors.ts";
 import { PROTOCOL_NAMES } from "./protocols.ts";
 import { CHECKPOINT_MODES, loopSchema, SANDBOX_KINDS } from "./run-spec.ts";
@@ -57,6 +58,9 @@ export const manifestSchema = z.object({
   loop: loopSchema,
   /** Of a loop policy that comes from a module. */
   policyVersion: z.string().optional(),
+  /** The agent's own, if it has them. */
+  context: conditionSchema.optional(),
+  environment: conditionSchema.optional(),
   checkpoint: z.enum(CHECKPOINT_MODES),
   /** What the gateway lets the agent reach. The first model is the agent's own. */
   reach: z
@@ -241,8 +245,10 @@ export const eventBodySchema = z.discriminatedUnion("type", [
     loopsbenchResolved: z.boolean().optional(),
   }),
   event("sealed.graded", graded),
-  // These three follow the last grading, and move no score. The first is only for a scenario.
+  // These four follow the last grading, and move no score. The first is only for a scenario.
   event("code.measured", { counts: codeCountsSchema.nullable(), ...unmeasured }),
+  // `touched`: the units that never passed, though the agent changed a file of their solution.
+  event("files.measured", { counts: z.object({ touched: tally }).nullable(), ...unmeasured }),
   event("patch.measured", { counts: patchCountsSchema.nullable(), ...unmeasured }),
   event("authored.measured", { counts: authoredCountsSchema.nullable(), ...unmeasured }),
   event("test.flaky", { ...testRef.shape, statuses: ids }),

@@ -38,6 +38,26 @@ export const guardFiguresSchema = z.object({
 });
 export type GuardFigures = z.infer<typeof guardFiguresSchema>;
 
+export const STAGES = ["found", "wrote", "verified", "kept"] as const;
+export type Stage = (typeof STAGES)[number];
+
+export const STAGE_TITLES: Record<Stage, string> = {
+  found: "Found the right files",
+  wrote: "Wrote a passing change",
+  verified: "Verified it",
+  kept: "Kept it",
+};
+
+/** The share of the `units` to do that reached each stage. */
+const stagesSchema = z.object({
+  units: z.int(),
+  found: rate,
+  wrote: rate,
+  verified: rate,
+  kept: rate,
+});
+export type Stages = z.infer<typeof stagesSchema>;
+
 export const metricsSchema = z.looseObject({
   resolved: z.boolean(),
   /** The verdict of LoopsBench's own harness. Absent for a task of another format. */
@@ -66,6 +86,8 @@ export const metricsSchema = z.looseObject({
   patchJaccard: rate.default(null),
   testsAuthored: z.int().nullable().default(null),
   authoredFailToPass: rate.default(null),
+  /** Null when the untouched workspace completes every unit. */
+  stages: stagesSchema.nullable().default(null),
   ...survivalMetrics,
   /** Null while the guard is off. */
   guard: guardFiguresSchema.nullable().default(null),
@@ -95,6 +117,7 @@ export const UNMEASURED = {
   patchJaccard: null,
   testsAuthored: null,
   authoredFailToPass: null,
+  stages: null,
   turnsSurvived: null,
   meanPassFraction: null,
   linesOfCode: null,

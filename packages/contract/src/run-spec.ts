@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { agentEnvironmentSchema, contextSchema, FACTORS } from "./conditions.ts";
 import { durationSchema } from "./duration.ts";
 import { closedObject } from "./parse.ts";
 import { PROTOCOL_NAMES, type ProtocolName } from "./protocols.ts";
@@ -6,6 +7,7 @@ import { DISCLOSURES } from "./task.ts";
 import { workspaceGlob } from "./task-file.ts";
 
 export const MAX_TRIALS_PER_RUN = 100_000;
+export const MAX_AGENTS_PER_RUN = 1000;
 export const MAX_ROUNDS = 10_000;
 /** A priority goes from minus this to this. */
 export const MAX_PRIORITY = 100;
@@ -97,8 +99,18 @@ export const agentSpecSchema = z.looseObject({
   /** Further models that the agent may call. */
   otherModels: z.array(label).max(20).optional(),
   loop: askedLoopSchema.optional(),
+  context: contextSchema.optional(),
+  environment: agentEnvironmentSchema.optional(),
+  /** Set when a matrix is expanded: the entry's level of each factor that varies. */
+  levels: z.partialRecord(z.enum(FACTORS), label).optional(),
 });
 export type AgentSpec = z.infer<typeof agentSpecSchema>;
+
+/** The keys that belong to the agent's kind. Its version is the hash of these. */
+export const ownKeysOf = (spec: AgentSpec): Record<string, unknown> =>
+  Object.fromEntries(
+    Object.entries(spec).filter(([key]) => !Object.hasOwn(agentSpecSchema.shape, key)),
+  );
 
 /** Every model that an agent may call, its own first. */
 export const modelsOf = ({ model, otherModels = [] }: AgentSpec) => [
@@ -126,7 +138,7 @@ export const webhookUrlSchema = z
 export const runSpecSchema = closedObject({
   name: label.optional(),
   tasks: z.array(z.string().min(1).max(400)).min(1).max(MAX_TRIALS_PER_RUN),
-  agents: z.array(agentSpecSchema).min(1).max(1000),
+  agents: z.array(agentSpecSchema).min(1).max(MAX_AGENTS_PER_RUN),
   protocol: z.enum(PROTOCOL_NAMES).optional(),
   loop: askedLoopSchema.default({}),
   checkpoint: z.enum(CHECKPOINT_MODES).default("change"),
@@ -145,7 +157,6 @@ export const runSpecSchema = closedObject({
   webhook: webhookUrlSchema.optional(),
 });
 export type RunSpec = z.output<typeof runSpecSchema>;
-export type RunSpecInput = z.input<typeof runSpecSchema>;
 
 export const pauseRequestSchema = closedObject({ reason: label.optional() });
 

@@ -135,12 +135,7 @@ const graphKeys = {
   needs: listOf(unitName).default([]).describe("The ids of its direct prerequisites"),
 };
 
-const environment = closedObject({
-  image: text.optional().describe("A container image, such as node:22-slim"),
-  dockerfile: pathInside("task")
-    .optional()
-    .describe("Instead of image: the path of a Dockerfile in the task"),
-  install: text.optional().describe("Runs once, with network, when the image is prepared"),
+export const sizeKeys = {
   cpus: numeric("a number from 0.01 to 1024", Number, (n) => n >= 0.01 && n <= 1024)
     .optional()
     .describe("The processors of each sandbox, from 0.01 to 1024"),
@@ -151,6 +146,15 @@ const environment = closedObject({
   )
     .optional()
     .describe("The memory of each sandbox, such as 512m or 2g"),
+};
+
+const environment = closedObject({
+  image: text.optional().describe("A container image, such as node:22-slim"),
+  dockerfile: pathInside("task")
+    .optional()
+    .describe("Instead of image: the path of a Dockerfile in the task"),
+  install: text.optional().describe("Runs once, with network, when the image is prepared"),
+  ...sizeKeys,
 }).refine(
   ({ image, dockerfile }) => image === undefined || dockerfile === undefined,
   "give image or dockerfile, not both",

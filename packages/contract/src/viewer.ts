@@ -4,9 +4,9 @@ import { pageOf, TRIAL_STATUSES } from "./api.ts";
 import { GET, query, type Requests, route, sending } from "./client-requests.ts";
 import { FAULT_OWNERS } from "./errors.ts";
 import { testResultSchema } from "./events.ts";
+import type { RunSpecInput } from "./matrix.ts";
 import { UNIT_STATES } from "./metrics.ts";
 import { HOLDS_HIDDEN_HEADER } from "./report.ts";
-import type { RunSpecInput } from "./run-spec.ts";
 import { estimateSchema } from "./spending.ts";
 import { agentStepSchema } from "./steps.ts";
 
@@ -162,6 +162,8 @@ export const runPreviewSchema = estimateSchema.extend({
   agents: z.int(),
   attempts: z.int(),
   trials: z.int(),
+  /** Factors of its matrix that cannot matter. Absent when there is none. */
+  warnings: z.array(z.string()).optional(),
 });
 export type RunPreview = z.infer<typeof runPreviewSchema>;
 

@@ -11,6 +11,7 @@ export { hasSolution, referenceSteps } from "./reference.ts";
 export { Reuse } from "./reuse.ts";
 export { runSolution } from "./script-solution.ts";
 export * from "./steps/index.ts";
+export { countTouched } from "./touched-files.ts";
 export { CORES, forEach } from "./turns.ts";
 export { Unmeasurable } from "./unmeasurable.ts";
 export { allPass, type Expected, type Verdict } from "./verdict.ts";

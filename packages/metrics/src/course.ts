@@ -19,6 +19,7 @@ export interface Place {
 
 /** The positions of the units that a checkpoint was the first to complete, back to the start. */
 export interface Completions {
+  readonly place: Place;
   readonly units: readonly number[];
   readonly earlier?: Completions;
 }
@@ -62,6 +63,7 @@ export function advance(
     at(state.standings, position).everComplete && !at(from.standings, position).everComplete;
   const isInstead = course.last && supersedes(place, course.last);
   const completions = {
+    place: { checkpoint, round, kind, snapshot },
     units: schedule.units.map(({ position }) => position).filter(isNew),
     earlier: isInstead ? course.completions?.earlier : course.completions,
   };

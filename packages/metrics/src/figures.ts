@@ -1,10 +1,11 @@
-import type { Metrics, Progress } from "@loopyard/contract";
+import type { EventBody, Metrics, Progress } from "@loopyard/contract";
 import { at, hasTests, isResolved, judge, type State, tally } from "@loopyard/scheduler";
 import { branchSwitchRate } from "./branches.ts";
 import { sumOfTallies } from "./guard-figures.ts";
 import type { History } from "./history.ts";
 import { planFigures } from "./plan-figures.ts";
-import type { Spend } from "./spend.ts";
+import { spendOf } from "./spend.ts";
+import { stagesOf } from "./stages.ts";
 import { survivalFigures } from "./survival.ts";
 
 const ratio = (part: number, whole: number) => (whole === 0 ? null : part / whole);
@@ -94,8 +95,9 @@ function guardFigures(history: History): Metrics["guard"] {
   return guard === "off" ? null : sumOfTallies(played.map((round) => round.guard));
 }
 
-/** `spend` is of the whole trace: nothing supersedes a cost. */
-export function metricsOf(history: History, spend: Spend): Metrics {
+export function metricsOf(history: History, events: readonly EventBody[]): Metrics {
+  // Of the whole trace: nothing supersedes a cost.
+  const spend = spendOf(events);
   const isMetered = Boolean(history.manifest.reach?.models.length);
   const plan = history.plan?.plan;
   const { loopsbenchResolved } = history;
@@ -113,6 +115,7 @@ export function metricsOf(history: History, spend: Spend): Metrics {
     branchSwitchRate: branchSwitchRate(history.schedule, scored),
     ...patchFigures(history),
     ...authoredFigures(history),
+    stages: stagesOf(history, events),
     ...survivalFigures(history),
     guard: guardFigures(history),
     rounds: rounds(history),

@@ -69,6 +69,7 @@ export class History {
   /** What has been measured since the last grading. */
   readonly measured: {
     code?: EventOf<"code.measured">;
+    files?: EventOf<"files.measured">;
     patch?: EventOf<"patch.measured">;
     authored?: EventOf<"authored.measured">;
   } = {};
@@ -175,6 +176,9 @@ export class History {
         break;
       case "code.measured":
         this.measured.code = event;
+        break;
+      case "files.measured":
+        this.measured.files = event;
         break;
       case "patch.measured":
         this.measured.patch = event;

@@ -2,7 +2,6 @@ import type { EventBody, TrialOutcome } from "@loopyard/contract";
 import { at, unitStateOf } from "@loopyard/scheduler";
 import { metricsOf } from "./figures.ts";
 import { History } from "./history.ts";
-import { spendOf } from "./spend.ts";
 
 /** How a trial ended, from nothing but its trace, which must hold `trial.ended`. */
 export function outcomeOf(events: readonly EventBody[]): TrialOutcome {
@@ -18,6 +17,6 @@ export function outcomeOf(events: readonly EventBody[]): TrialOutcome {
   const stateOf = (id: string) =>
     unitStateOf(at(standings, history.schedule.byId.get(id)?.position ?? -1));
   const units = Object.fromEntries(history.graph.units.map(({ id }) => [id, stateOf(id)]));
-  const metrics = metricsOf(history, spendOf(events));
+  const metrics = metricsOf(history, events);
   return { status, endReason, fault, resolved: metrics.resolved, units, metrics };
 }

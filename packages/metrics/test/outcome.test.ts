@@ -81,6 +81,7 @@ it("scores the worked example", () => {
     patchLengthRatio: null,
     patchJaccard: null,
     testsAuthored: null,
+    stages: { units: 4, found: 1, wrote: 1, verified: null, kept: 0.5 },
     authoredFailToPass: null,
     turnsSurvived: null,
     meanPassFraction: null,

@@ -1,4 +1,4 @@
-export { pairedDifference } from "./difference.ts";
+export { confidenceAmong, pairedDifference, pairedDifferenceAmong } from "./difference.ts";
 export { rateInterval } from "./interval.ts";
 export { mean, type Scores, sharedScores } from "./means.ts";
 export { passAll, passAny } from "./pass-k.ts";

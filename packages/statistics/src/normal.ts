@@ -18,3 +18,15 @@ export function twoSidedTail(z: number): number {
   for (let depth = 60; depth > 0; depth--) fraction = z + depth / fraction;
   return (2 * density) / fraction;
 }
+
+/** The `z` whose two-sided tail is `chance`, which must be at most `ALPHA`. */
+export function zOfTail(chance: number): number {
+  if (chance === ALPHA) return Z_95;
+  let [low, high] = [Z_95, 40];
+  while (high - low > 1e-12) {
+    const middle = (low + high) / 2;
+    if (twoSidedTail(middle) > chance) low = middle;
+    else high = middle;
+  }
+  return low;
+}

@@ -73,13 +73,13 @@ export class Sample {
   }
 
   /** The means that the test does not reject. */
-  bounds(slack = 0): { low: number; high: number } {
+  bounds(slack = 0, z = Z_95): { low: number; high: number } {
     const towards = (bound: number) => {
       let [kept, rejected] = [this.mean, bound];
       if (this.size * Math.abs(bound - kept) <= slack) return bound;
       while (Math.abs(rejected - kept) > PRECISION) {
         const middle = (kept + rejected) / 2;
-        if (this.zAt(middle, slack) > Z_95) rejected = middle;
+        if (this.zAt(middle, slack) > z) rejected = middle;
         else kept = middle;
       }
       return kept;

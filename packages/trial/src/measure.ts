@@ -1,13 +1,14 @@
 // What is measured once the scores are settled. A failure here costs a figure, never the trial.
 import { type AuthoredCounts, messageOf } from "@loopyard/contract";
 import {
+  countTouched,
   findAuthored,
   measureAuthored,
   measureCode,
   measurePatch,
   Unmeasurable,
 } from "@loopyard/grader";
-import { turnsOf } from "@loopyard/metrics";
+import { turnsOf, unitsNeverPassed } from "@loopyard/metrics";
 import { unitsWhere } from "@loopyard/scheduler";
 import { withRetries } from "./grade.ts";
 import { lastCheckpointOf } from "./last-grading.ts";
@@ -23,6 +24,13 @@ export async function measureWork(trial: Trial): Promise<void> {
     const snapshots = turnsOf(history).flatMap(({ decisive }) => decisive?.snapshot ?? []);
     const code = await bounded(trial, (signal) => measureCode(trial.blobs, snapshots, signal));
     await trial.record({ type: "code.measured", ...code });
+  }
+  if (!history.measured.files) {
+    const played = history.played.slice(0, (history.roundEnd?.round ?? 0) + 1);
+    const snapshots = played.flatMap(({ ended }) => ended?.boundary.snapshot ?? []);
+    const units = unitsNeverPassed(history);
+    const files = await bounded(trial, (signal) => countTouched(graders, snapshots, units, signal));
+    await trial.record({ type: "files.measured", ...files });
   }
   if (!history.measured.patch) {
     const { schedule, now } = history;

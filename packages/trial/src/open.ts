@@ -11,6 +11,7 @@ import {
 import { type Equipped, equip, Graders, Reuse } from "@loopyard/grader";
 import type { Policy } from "@loopyard/loops";
 import { History } from "@loopyard/metrics";
+import { assetOf } from "./environment.ts";
 import { grantsInForce } from "./grants.ts";
 import { createGuardedAgent } from "./guard/identify.ts";
 import { ModelLine } from "./model-line.ts";
@@ -74,8 +75,10 @@ export async function openTrial(given: TrialParts): Promise<Trial> {
     upload,
     signal,
   });
-  if (asset) await trace.append({ type: "trial.preparing", step: "agent" });
-  const agentImage = asset ? await sandboxes.withAsset(image, asset, signal) : image;
+  const assets = [asset, !isRegrade && assetOf(spec.agent.environment)].flatMap((one) => one || []);
+  if (assets.length > 0) await trace.append({ type: "trial.preparing", step: "agent" });
+  let agentImage = image;
+  for (const one of assets) agentImage = await sandboxes.withAsset(agentImage, one, signal);
 
   const graders = new Graders({ task, image, sandboxes, blobs, owner: spec.id, signal });
   try {

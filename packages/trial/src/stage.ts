@@ -4,6 +4,7 @@ import type { Moves, Policy } from "@loopyard/loops";
 import type { Sandbox } from "@loopyard/sandbox";
 import { textFile } from "./briefing.ts";
 import { AgentClock } from "./clock.ts";
+import { withContext } from "./context.ts";
 import { guardOfRound } from "./guard/round.ts";
 import type { Trial } from "./open.ts";
 import { takeTurn } from "./turn.ts";
@@ -48,9 +49,10 @@ export function stageOf(trial: Trial, { sandbox, round, roundMs, from, script }:
 
   const moves: Moves = {
     isOver,
-    prompt: (prompt, options) =>
+    prompt: (text, options) =>
       inTurn(async () => {
         if (isOver()) return;
+        const prompt = withContext(text, trial.spec.agent.context);
         const resume = options?.resume ?? false;
         const request = { sandbox, prompt, round, resume, signal, script, state: used.agentState };
         const turn = await takeTurn(trial, request, leftMs(), guard);

@@ -8,6 +8,7 @@ import {
   partsOfLoop,
   SCENARIO_TAG,
 } from "@loopyard/contract";
+import { conditionsOf } from "@loopyard/experiments";
 import {
   blameLack,
   byAnAdmin,
@@ -83,6 +84,7 @@ export async function startTrial(
       ...partsOfLoop(asked),
     },
     policyVersion: policy.version,
+    ...conditionsOf(spec.agent),
     checkpoint: spec.checkpoint,
     reach: { models: agent.models, webTools: spec.webTools ?? false, hosts: spec.hosts ?? [] },
     limits: {

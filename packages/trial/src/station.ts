@@ -1,5 +1,13 @@
-import { type BlobHash, type Boundary, type Paperwork, paperworkOf } from "@loopyard/contract";
+import {
+  type BlobHash,
+  type Boundary,
+  type Paperwork,
+  paperworkOf,
+  sizeAskedBy,
+} from "@loopyard/contract";
 import { type Image, readSnapshot, type Sandbox, type Selection } from "@loopyard/sandbox";
+import { hidingContext, layContext } from "./context.ts";
+import { inEnvironment } from "./environment.ts";
 import type { TrialParts } from "./parts.ts";
 
 /** All that an agent has left behind. */
@@ -27,12 +35,21 @@ export class Station {
     this.work = { root: "workspace", exclude: [...this.ungraded, ...parts.task.ignore] };
   }
 
-  async open({ snapshot, notes, home }: Boundary): Promise<Sandbox> {
-    if (this.sandbox) return this.sandbox;
-    const { sandboxes, spec, task, signal } = this.parts;
-    const { cpus, memoryBytes } = task.environment;
+  async open(boundary: Boundary): Promise<Sandbox> {
+    const sandbox = this.sandbox ?? (await this.start(boundary));
+    await layContext(sandbox, this.parts.spec.agent.context, this.parts.blobs, boundary.snapshot);
+    return sandbox;
+  }
+
+  private async start({ snapshot, notes, home }: Boundary): Promise<Sandbox> {
+    const { sandboxes, spec, task, blobs, signal } = this.parts;
+    const { context, environment } = spec.agent;
+    const asked = sizeAskedBy(environment);
+    const cpus = asked.cpus ?? task.environment.cpus;
+    const memoryBytes = asked.memoryBytes ?? task.environment.memoryBytes;
     const wanted = { image: this.image, owner: spec.id, cpus, memoryBytes };
-    const sandbox = await sandboxes.start({ ...wanted, role: "agent", side: "agent" }, signal);
+    const started = await sandboxes.start({ ...wanted, role: "agent", side: "agent" }, signal);
+    const sandbox = hidingContext(inEnvironment(started, environment), context, blobs);
     this.sandbox = sandbox;
     await (sandbox.whole?.restore(snapshot) ?? sandbox.restore("workspace", snapshot));
     if (notes) await sandbox.restore("workspace", notes);

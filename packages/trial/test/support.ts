@@ -112,6 +112,7 @@ export function engine(kind = "local") {
       ...outcomeOf([...events, ended]),
       events,
       ofType,
+      blobs,
       prompts: texts("prompt"),
       logs: texts("log"),
     };

@@ -61,7 +61,14 @@ function forOutsiders({ webhook: _, agents, ...spec }: RunView["spec"]): RunView
     Object.fromEntries(Object.keys(Object(env)).map((name) => [name, BLANK]));
   return {
     ...spec,
-    agents: agents.map((agent) => (agent.env ? { ...agent, env: blanked(agent.env) } : agent)),
+    agents: agents.map(({ env, environment, ...agent }) => ({
+      ...agent,
+      env: env && blanked(env),
+      environment: environment && {
+        ...environment,
+        env: environment.env && blanked(environment.env),
+      },
+    })),
   };
 }
 

@@ -3,13 +3,14 @@ import {
   pageOf,
   RUN_STATUSES,
   runPreviewSchema,
-  runSpecSchema,
+  runRequestSchema,
   runSummarySchema,
   runViewSchema,
   SANDBOX_HEADER,
   TRIAL_STATUSES,
   trialViewSchema,
 } from "@loopyard/contract";
+import { inertFactorsOf } from "@loopyard/experiments";
 import { findRun, hasRun, listDeliveries, listRuns, listTrials } from "@loopyard/store";
 import { z } from "zod";
 import type { Api, App } from "../api.ts";
@@ -38,7 +39,7 @@ export function runRoutes(app: App, api: Api): void {
         description: "A request that repeats an `Idempotency-Key` gets the run that the key made.",
         tags,
         headers: z.looseObject({ "idempotency-key": z.string().optional() }),
-        body: runSpecSchema,
+        body: runRequestSchema,
         response: { 202: runViewSchema },
       },
     },
@@ -59,7 +60,7 @@ export function runRoutes(app: App, api: Api): void {
       schema: {
         summary: "Check a run as submitting it would, and give its size and greatest cost",
         tags,
-        body: runSpecSchema,
+        body: runRequestSchema,
         response: { 200: runPreviewSchema },
       },
     },
@@ -68,6 +69,7 @@ export function runRoutes(app: App, api: Api): void {
         spec: body,
       });
       const [tasks, agents, { attempts, limits }] = [run.tasks.length, run.agents.length, spec];
+      const warnings = inertFactorsOf(spec);
       return {
         tasks,
         agents,
@@ -75,6 +77,7 @@ export function runRoutes(app: App, api: Api): void {
         trials: tasks * agents * attempts,
         limits,
         greatestCostUsd,
+        ...(warnings.length > 0 && { warnings }),
       };
     },
   );

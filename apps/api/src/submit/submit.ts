@@ -1,4 +1,12 @@
-import { InputError, MAX_TRIALS_PER_RUN, modelsNeededBy, type RunSpec } from "@loopyard/contract";
+import {
+  type AskedRun,
+  InputError,
+  MAX_TRIALS_PER_RUN,
+  modelsNeededBy,
+  type RunSpec,
+  relocated,
+} from "@loopyard/contract";
+import { checkMatrixSize, expandMatrix } from "@loopyard/experiments";
 import { type Caller, createRun, KeyReused, type NewRun, runMadeBy } from "@loopyard/store";
 import type { Api } from "../api.ts";
 import { Refusal } from "../problems.ts";
@@ -15,8 +23,7 @@ function checkSize(tasks: number, { agents, attempts }: RunSpec): void {
   throw new InputError([{ place: attempts > 1 ? "attempts" : "tasks", message }]);
 }
 
-/** Makes every check of a run, and stores nothing. The cost of a run with a placement is not estimated. */
-export async function checkRun(
+async function checkExpanded(
   api: Api,
   caller: Caller,
   webhooks: WebhookSettings | undefined,
@@ -29,6 +36,7 @@ export async function checkRun(
   const webhook = webhookFor(webhooks, run.spec.webhook);
   const { tasks, names } = await pinTasks(store, run.spec.tasks);
   const spec = { ...run.spec, tasks: names };
+  checkMatrixSize(spec, tasks.length);
   checkSize(tasks.length, spec);
   // A command that brings its own keys, prices and policies has checked the run against them.
   const agents = await resolveAgents(
@@ -49,12 +57,25 @@ export async function checkRun(
   return { spec: { ...spec, limits }, tasks, agents, webhook, greatestCostUsd };
 }
 
+/** Makes every check of a run, and stores nothing. The cost of a run with a placement is not estimated. */
+export async function checkRun(
+  api: Api,
+  caller: Caller,
+  webhooks: WebhookSettings | undefined,
+  run: Pick<NewRun, "placement"> & { spec: AskedRun },
+) {
+  const { spec, locate } = expandMatrix(run.spec);
+  return checkExpanded(api, caller, webhooks, { ...run, spec }).catch((error) => {
+    throw relocated(error, locate);
+  });
+}
+
 /** Checks all of a run before it stores any of it. Returns the run's id. */
 export async function submitRun(
   api: Api,
   caller: Caller,
   webhooks: WebhookSettings | undefined,
-  run: Omit<NewRun, "tasks" | "agents" | "webhook">,
+  run: Omit<NewRun, "spec" | "tasks" | "agents" | "webhook"> & { spec: AskedRun },
 ): Promise<string> {
   try {
     // A repeat gets its run even if the same request would be refused by now.

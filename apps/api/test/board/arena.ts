@@ -1,6 +1,7 @@
 // Runs whose trials a test ends as it likes, through the functions that a worker calls.
 import { randomUUID } from "node:crypto";
 import { Client, durationMs, loopAskedBy } from "@loopyard/contract";
+import { conditionsOf } from "@loopyard/experiments";
 import * as stored from "@loopyard/store";
 import { viewOfTask } from "@loopyard/store/testing";
 import { catalog } from "@loopyard/trial";
@@ -34,6 +35,7 @@ function manifestOf(spec, task, { isolated = true, calibrated = true }) {
     agent: { kind: spec.agent.kind, name, version, simulated, model: spec.agent.model ?? null },
     protocol: spec.protocol,
     loop: { disclosure, ...loopAskedBy(spec) },
+    ...conditionsOf(spec.agent),
     checkpoint: spec.checkpoint,
     reach: { models, webTools: spec.webTools ?? false, hosts: spec.hosts ?? [] },
     limits: { timeMs: time ? durationMs(time) : timeMs, tokens, costUsd },

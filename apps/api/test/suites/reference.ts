@@ -54,7 +54,7 @@ export function referenceSuite(backend: Backend) {
     const submit = paths["/v1/runs"]?.post;
     expect(submit?.parameters).toMatchObject([{ in: "header", name: "idempotency-key" }]);
     expect(submit?.requestBody?.content?.["application/json"]?.schema).toMatchObject({
-      required: ["tasks", "agents"],
+      required: ["tasks"],
       additionalProperties: false,
     });
     expect(paths["/v1/tasks"]?.post?.requestBody?.content).toHaveProperty(["application/gzip"]);

@@ -1,6 +1,11 @@
-import { InputError, SUITE_PREFIX, type SuiteSummary, type SuiteView } from "@loopyard/contract";
+import {
+  InputError,
+  relocated,
+  SUITE_PREFIX,
+  type SuiteSummary,
+  type SuiteView,
+} from "@loopyard/contract";
 import { planTasks, storeTasks } from "../run/plan-tasks.ts";
-import { relocated } from "../run/request.ts";
 import { openService, type ServiceFlags } from "../service.ts";
 import { colors, note, type OutputFlags, printResult } from "../view/output.ts";
 import { count, safeLine, table } from "../view/text.ts";

@@ -2,6 +2,7 @@ import { readdir } from "node:fs/promises";
 import { join, parse, resolve } from "node:path";
 import { InputError, type Mistake } from "@loopyard/contract";
 import { BUNDLED_AGENTS_DIR } from "../installation.ts";
+import { withContextRead } from "./context-files.ts";
 import { isRecord, readSpecFile, type SpecFile } from "./spec-file.ts";
 
 const isPath = (kind: string) => /[/\\]|\.(ya?ml|json)$/i.test(kind);
@@ -25,7 +26,8 @@ async function expand(given: unknown, from: string): Promise<Filed> {
   const file = isRecord(given) && (await fileOf(given.kind, from));
   if (!file) return { agent: given };
   const { kind: path, ...over } = given;
-  const { content } = file;
+  const read = await withContextRead(file.content, file.dir, "context", file.locate);
+  const content = isRecord(read) ? read : file.content;
   if ("agents" in content) {
     throw new InputError([{ place: file.path, message: "is a run spec: give it with -f" }]);
   }

@@ -8,7 +8,7 @@ import type { Plan } from "./plan.ts";
 const SCRIPTED = ["oracle", "simulated", "nop"];
 
 async function runsOnlyOurCode({ tasks, agents }: Plan): Promise<boolean> {
-  if (!agents.every(({ spec }) => SCRIPTED.includes(spec.kind))) return false;
+  if (!agents.every(({ spec }) => SCRIPTED.includes(spec.kind) && !spec.environment)) return false;
   for (const task of tasks) if (!(await isBundled(task))) return false;
   return true;
 }

@@ -4,8 +4,10 @@ import {
   MAX_TRIALS_PER_RUN,
   type RunSpec,
   type RunView,
+  relocated,
   type SandboxChoice,
 } from "@loopyard/contract";
+import { checkMatrixSize, inertFactorsOf } from "@loopyard/experiments";
 import type { Service } from "../service.ts";
 import { DEFAULT_CONCURRENCY } from "../settings.ts";
 import { handOver } from "./hand-over.ts";
@@ -13,7 +15,7 @@ import { type PlannedAgent, planAgents } from "./plan-agents.ts";
 import { planLoops } from "./plan-loops.ts";
 import { planSpending } from "./plan-spending.ts";
 import { planTasks, storeTasks, type TaskPlan } from "./plan-tasks.ts";
-import { type RunRequest, relocated } from "./request.ts";
+import type { RunRequest } from "./request.ts";
 
 /** A run that has passed every check that can be made before anything is stored. */
 export interface Plan extends TaskPlan {
@@ -23,6 +25,8 @@ export interface Plan extends TaskPlan {
   estimate: Estimate;
   /** The files of its own loop policies. */
   policies: string[];
+  /** Factors of its matrix that cannot matter. */
+  warnings: string[];
 }
 
 export async function planRun(service: Service, request: RunRequest): Promise<Plan> {
@@ -30,13 +34,15 @@ export async function planRun(service: Service, request: RunRequest): Promise<Pl
     const { spec, policies } = await planLoops(service, request);
     const agents = await planAgents({ ...request, spec });
     const { tasks, suites } = await planTasks(service, request.spec.tasks, request.from.tasks);
+    checkMatrixSize(spec, tasks.length);
     const trials = tasks.length * agents.length * request.spec.attempts;
     if (trials > MAX_TRIALS_PER_RUN) {
       const message = `that makes ${trials} trials, and a run may have ${MAX_TRIALS_PER_RUN}`;
       throw new InputError([{ place: "attempts", message }]);
     }
     const estimate = await planSpending(service, spec, agents, trials / agents.length);
-    return { settings: spec, tasks, suites, agents, trials, estimate, policies };
+    const warnings = inertFactorsOf(spec);
+    return { settings: spec, tasks, suites, agents, trials, estimate, policies, warnings };
   } catch (error) {
     throw relocated(error, request.locate);
   }

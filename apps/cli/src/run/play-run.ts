@@ -41,6 +41,7 @@ function printDryRun(plan: Plan, flags: PlayFlags): ExitStatus {
     agents: plan.agents.map(({ name }) => name),
     attempts: plan.settings.attempts,
     ...plan.estimate,
+    ...(plan.warnings.length > 0 && { warnings: plan.warnings }),
   };
   printResult(
     flags,
@@ -101,6 +102,7 @@ export async function playRun(request: RunRequest, flags: PlayFlags): Promise<Ex
   const service = openService(flags);
   await preflight(service, request.spec);
   const plan = await planRun(service, request);
+  for (const warning of plan.warnings) note(`warning: ${warning}`);
   const candidate = {
     agents: plan.agents.map(({ name }) => name),
     tasks: plan.tasks.map(({ id }) => id),

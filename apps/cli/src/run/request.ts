@@ -7,9 +7,13 @@ import {
   type ProtocolName,
   parseInput,
   type RunSpec,
-  runSpecSchema,
+  relocated,
+  runRequestSchema,
 } from "@loopyard/contract";
+import { expandMatrix } from "@loopyard/experiments";
 import { readAgentFiles } from "./agent-file.ts";
+import { withContextRead } from "./context-files.ts";
+import { readMatrix } from "./matrix-file.ts";
 import { isRecord, readSpecFile, type SpecFile } from "./spec-file.ts";
 
 export interface SpecFlags extends Partial<Omit<Loop, "policy">> {
@@ -49,6 +53,14 @@ const given = (values: Record<string, unknown>) =>
 const overlay = (value: unknown, over: Record<string, unknown>) =>
   value === undefined || isRecord(value) ? { ...value, ...over } : value;
 
+/** Agents, or a matrix's levels, with the instruction files that they name. */
+async function withContexts(agents: unknown, place: string, file?: SpecFile): Promise<unknown> {
+  if (!file || !Array.isArray(agents)) return agents;
+  const read = (agent: unknown, index: number) =>
+    withContextRead(agent, file.dir, `${place}[${index}].context`, file.locate);
+  return Promise.all(agents.map(read));
+}
+
 async function agentsOf(
   flags: SpecFlags,
   file: SpecFile | undefined,
@@ -81,6 +93,26 @@ async function agentsOf(
   };
 }
 
+/** A matrix's levels of `agent` are read as `agents` are. */
+async function matrixOf(
+  flags: SpecFlags,
+  file: SpecFile | undefined,
+  loop: Record<string, unknown>,
+) {
+  const matrix = await readMatrix(file, flags);
+  if (!file || !isRecord(matrix) || !Array.isArray(matrix.agent)) return { matrix };
+  const levels = matrix.agent.map((level) => (typeof level === "string" ? { kind: level } : level));
+  const content = { agents: await withContexts(levels, "matrix.agent", file) };
+  const { agents, locate } = await agentsOf({ model: flags.model }, { ...file, content }, loop);
+  return {
+    matrix: { ...matrix, agent: agents },
+    locate({ place, message }: Mistake) {
+      const [, inner] = /^matrix\.agent(\[.*)$/s.exec(place) ?? [];
+      return inner === undefined ? undefined : locate({ place: `agents${inner}`, message });
+    },
+  };
+}
+
 function locator(words: string[], flags: SpecFlags, file?: SpecFile): RunRequest["locate"] {
   const areAgentsFlags = flags.agent !== undefined || file?.content.agents === undefined;
   const sources: [field: RegExp, flag: string, isSource: unknown][] = [
@@ -100,11 +132,6 @@ function locator(words: string[], flags: SpecFlags, file?: SpecFile): RunRequest
   };
 }
 
-export function relocated(error: unknown, locate: RunRequest["locate"]): unknown {
-  const hasPlaces = error instanceof InputError && error.mistakes.length > 0;
-  return hasPlaces ? new InputError(error.mistakes.map(locate)) : error;
-}
-
 /** Lays arguments and flags over the spec file, if there is one. */
 export async function readRequest(words: string[], flags: SpecFlags): Promise<RunRequest> {
   const file = flags.file === undefined ? undefined : await readSpecFile(flags.file);
@@ -113,13 +140,17 @@ export async function readRequest(words: string[], flags: SpecFlags): Promise<Ru
   const { priority, webhook, webTools, allowHost: hosts, budget: budgetUsd } = flags;
   const content = file?.content ?? {};
   const loop = given({ policy: flags.loop, rounds, stop, feedback, disclosure, guard, gate });
-  const { agents, locate: inAgentFile } = await agentsOf(flags, file, loop);
+  const { matrix, locate: inLevelFile } = await matrixOf(flags, file, loop);
+  const inFile = flags.agent ? content.agents : await withContexts(content.agents, "agents", file);
+  const read = file && { ...file, content: { agents: inFile } };
+  const { agents, locate: inAgentFile } = await agentsOf(flags, read, loop);
   const merged = {
     ...content,
     ...given({ checkpoint, attempts, concurrency, priority, webhook, webTools, hosts, budgetUsd }),
     ...given({ protocol: flags.protocol }),
     tasks: words.length > 0 ? words : content.tasks,
     agents,
+    matrix,
     loop: overlay(content.loop, loop),
     limits: overlay(
       content.limits,
@@ -130,14 +161,16 @@ export async function readRequest(words: string[], flags: SpecFlags): Promise<Ru
   if (!file && !merged.agents) throw new InputError("name an agent with --agent");
 
   const elsewhere = locator(words, flags, file);
-  const locate = (mistake: Mistake) => inAgentFile(mistake) ?? elsewhere(mistake);
+  const locate = (mistake: Mistake) =>
+    inAgentFile(mistake) ?? inLevelFile?.(mistake) ?? elsewhere(mistake);
   const from = {
     tasks: (words.length === 0 && file?.dir) || ".",
     agentDirs: (flags.agentDir === undefined && file?.dir) || ".",
     policies: (flags.loop === undefined && file?.dir) || ".",
   };
   try {
-    return { spec: parseInput(runSpecSchema, merged), from, locate };
+    const { spec, locate: toLevel } = expandMatrix(parseInput(runRequestSchema, merged));
+    return { spec, from, locate: (mistake) => locate(toLevel(mistake)) };
   } catch (error) {
     throw relocated(error, locate);
   }

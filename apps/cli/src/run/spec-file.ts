@@ -15,7 +15,19 @@ import { readInput } from "../read-input.ts";
 const MAX_SPEC_BYTES = 16 * 2 ** 20;
 
 /** Keys whose values are text even where YAML sees a number, as in `tasks: [2048]`. */
-const TEXT_KEYS = ["name", "tasks", "dir", "command", "resume", "install", "model", "env", "args"];
+const TEXT_KEYS = [
+  "name",
+  "tasks",
+  "dir",
+  "command",
+  "resume",
+  "install",
+  "model",
+  "env",
+  "args",
+  "prompt",
+  "files",
+];
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -29,7 +41,7 @@ export interface SpecFile {
   locate(mistake: Mistake): Mistake;
 }
 
-function decode(path: string, bytes: Buffer): string {
+export function decode(path: string, bytes: Buffer): string {
   const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)] ?? "utf-8";
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
@@ -105,7 +117,7 @@ export async function readSpecFile(
     dir: dirname(path),
     content,
     locate({ place, message }) {
-      const unknownKey = /^unknown key "([^"]*)"/.exec(message)?.slice(1) ?? [];
+      const unknownKey = /^unknown (?:key|factor) "([^"]*)"/.exec(message)?.slice(1) ?? [];
       const steps = [...place.split(/[.[\]]+/).filter(Boolean), ...unknownKey];
       const line = at(offsetOf(document.contents, steps));
       return { place: place ? `${line}: ${place}` : line, message };

@@ -1,8 +1,9 @@
-import type { RunView } from "@loopyard/contract";
+import { messageOf, type RunView } from "@loopyard/contract";
 import { EXIT, type ExitStatus } from "../exit-status.ts";
 import { ownCommand } from "../invocation.ts";
 import type { Service } from "../service.ts";
-import { note, type OutputFlags, printResult } from "../view/output.ts";
+import { describeEffects } from "../view/effects.ts";
+import { note, type OutputFlags, print, printResult } from "../view/output.ts";
 import { ProgressView } from "../view/progress.ts";
 import { describeRun } from "../view/scores.ts";
 import { followRun } from "./follow-run.ts";
@@ -31,6 +32,17 @@ export async function watchRun(
   }
 }
 
+/** The scores are out already, so a report that cannot be had is only remarked on. */
+async function showEffects({ client, flag }: Service, run: RunView, { json }: OutputFlags) {
+  if (!run.spec.agents.some(({ levels }) => levels)) return;
+  if (!json && run.status === "finished") {
+    await client.effects.of(run.id).then(
+      (report) => print(`\n${describeEffects(report)}`),
+      (error) => note(`\nNo effects: ${messageOf(error)}`),
+    );
+  } else note(`Each factor's effect: ${ownCommand()} effects ${run.id}${flag}`);
+}
+
 /** Prints the scores of a run that was waited for, and says how the command should exit. */
 export async function concludeRun(
   service: Service,
@@ -39,6 +51,7 @@ export async function concludeRun(
 ): Promise<ExitStatus> {
   const run = await service.client.withAllTrials(firstPage);
   printResult(flags, run, () => `\n${describeRun(run, { showsIds: false })}`);
+  await showEffects(service, run, flags);
   if (!flags.json) note(`\nMore: ${ownCommand()} runs show ${run.id}${service.flag}`);
   if (run.status === "paused") note(`To go on: loopyard runs resume ${run.id}${service.flag}`);
   else if (run.counts.errored > 0) note(`To retry: loopyard runs retry ${run.id}${service.flag}`);

@@ -1,4 +1,4 @@
-import type { Metrics } from "@loopyard/contract";
+import { type Metrics, STAGES } from "@loopyard/contract";
 import type { TrialDetail } from "../trial-detail.ts";
 import { colors } from "./output.ts";
 import { count, percent, safeLine } from "./text.ts";
@@ -41,11 +41,21 @@ function ownTests({ testsAuthored, authoredFailToPass }: Metrics) {
   return `${written}; ${percent(authoredFailToPass)} fail on the base and pass on the reference`;
 }
 
+function stagesOf({ stages }: Metrics) {
+  if (!stages) return undefined;
+  const reached = STAGES.map((stage) => {
+    const share = stages[stage];
+    return `${stage} ${share === null ? "-" : Math.round(share * stages.units)}`;
+  });
+  return `${reached.join(", ")}, of ${count(stages.units, "unit")}`;
+}
+
 /** The figures that say how the agent went about the task, or why one is missing. */
 export function describeWork({ metrics, unmeasured }: TrialDetail): string {
   if (!metrics) return "";
   const rows: [string, string | undefined, (string | null)?][] = [
     ["round 1", roundOne(metrics)],
+    ["stages", stagesOf(metrics)],
     ["contexts", String(metrics.contextRounds)],
     ["plan", planOf(metrics), unmeasured.plan],
     ["order", order(metrics)],

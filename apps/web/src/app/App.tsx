@@ -9,6 +9,7 @@ import { apiUrl, client } from "../data/client.ts";
 import { taskPath } from "../data/paths.ts";
 import { queries, SESSION_KEY } from "../data/queries.ts";
 import { SourceContext, type TrialSource } from "../data/source.ts";
+import { EffectsPage } from "../runs/EffectsPage.tsx";
 import { NewRunPage } from "../runs/NewRunPage.tsx";
 import { RunPage } from "../runs/RunPage.tsx";
 import { RunsPage } from "../runs/RunsPage.tsx";
@@ -77,6 +78,7 @@ export function App() {
           <Route path="runs" element={<RunsPage />} />
           <Route path="runs/new" element={<NewRunPage />} />
           <Route path="runs/:id" element={<RunPage />} />
+          <Route path="runs/:id/effects" element={<EffectsPage />} />
           <Route path="trials/:id" element={<TrialPage Actions={TrialActions} />} />
           <Route path="tasks" element={<TasksPage />} />
           <Route path="tasks/:id" element={<TaskPage />} />

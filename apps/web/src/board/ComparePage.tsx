@@ -78,6 +78,7 @@ function Compared({ comparison }: { comparison: Comparison }) {
       {marks.length > 0 && (
         <Notice tone="warn">Read this with care: it holds {marks.join(" and ")} results.</Notice>
       )}
+      {comparison.warning && <Notice tone="warn">{visible(comparison.warning)}</Notice>}
       {comparison.turnsSurvived ? (
         <Verdict
           title="Turns survived, A less B"

@@ -1,6 +1,8 @@
 import type { RunView } from "@loopyard/contract";
+import { Link } from "react-router";
 import { useHasRole } from "../app/session.ts";
 import { apiUrl, client } from "../data/client.ts";
+import { runPath } from "../data/paths.ts";
 import { Action } from "../ui/Dialog.tsx";
 import { counted } from "../ui/format.ts";
 
@@ -43,6 +45,11 @@ export function RunActions({ run }: { run: RunView }) {
         <Action label="Accept run" act={() => client.board.acceptRun(id)}>
           <p>Its trials will be ranked with those that were played here.</p>
         </Action>
+      )}
+      {run.spec.agents.length > 1 && (
+        <Link className="button" to={`${runPath(id)}/effects`}>
+          Effects
+        </Link>
       )}
       <a className="button" href={apiUrl("runs", id, "report")} download={`${id}.html`}>
         Download report

@@ -89,6 +89,8 @@ const manifestFacts = ({ task, agent, loop, limits, ...manifest }: Manifest): Fa
   ["Stops when", loop.stop],
   ["Feedback", loop.feedback],
   ["Disclosure", loop.disclosure],
+  ["Context", visible(manifest.context?.summary ?? NONE)],
+  ["Environment", visible(manifest.environment?.summary ?? NONE)],
   ["Checkpoints", manifest.checkpoint === "change" ? "at each pause" : "at round ends"],
   ["Time limit", duration(limits.timeMs)],
   ["Token limit", number(limits.tokens)],

@@ -1,4 +1,5 @@
 import { type Comparison, didYouMean, InputError } from "@loopyard/contract";
+import { componentsOf, confounding, differing } from "@loopyard/experiments";
 import { pairedDifference, turnsDifference } from "@loopyard/statistics";
 import { z } from "zod";
 import { hasRun } from "../runs/read.ts";
@@ -66,6 +67,9 @@ const sideOf = (tally: Tally | undefined) =>
       }
     : null;
 
+const componentsIn = ({ entry, protocol, marks }: Standing) =>
+  componentsOf({ ...entry, protocol, isIsolated: !marks.includes("unisolated") });
+
 function turnsApart(a: Standing, b: Standing): Comparison["turnsSurvived"] {
   if (a.turns === undefined || b.turns === undefined) return undefined;
   const turnsOf = (side: Standing) => scoresOf(side, "turnsSurvived");
@@ -102,6 +106,7 @@ export async function compareEntries(
   }
   const difference = (metric: string) => pairedDifference(scoresOf(a, metric), scoresOf(b, metric));
   const tasks = new Map([...a.tasks, ...b.tasks].map((task) => [task.key, task]));
+  const components = differing(componentsIn(a), componentsIn(b));
   return {
     a: { ...a.entry, marks: a.marks },
     b: { ...b.entry, marks: b.marks },
@@ -115,5 +120,7 @@ export async function compareEntries(
         return { id, version, a: sideOf(a.scored.get(key)), b: sideOf(b.scored.get(key)) };
       }),
     differences: differencesOf(a, b),
+    components,
+    warning: confounding(a.entry.agent, b.entry.agent, components),
   };
 }

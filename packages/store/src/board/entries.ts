@@ -1,5 +1,5 @@
 // Which trials make one entry, and which boards they are on.
-import { type Entry, type Protocol, partsOfLoop } from "@loopyard/contract";
+import { type Condition, type Entry, type Protocol, partsOfLoop } from "@loopyard/contract";
 import { byText, distinct, groupBy, keyOf } from "./keys.ts";
 import type { BoardTask, Cell } from "./scope.ts";
 import type { Setup } from "./setup.ts";
@@ -56,6 +56,10 @@ interface Part {
   found: string;
 }
 
+/** Nothing for an entry without them, whose key they therefore leave alone. */
+const digestsOf = (conditions: Setup["conditions"]) =>
+  conditions ? [conditions.context?.digest, conditions.environment?.digest] : [];
+
 function partsOf(all: Cell[]): Part[] {
   const bySetup = new Map<Setup, Cell[]>();
   for (const cell of all) if (!bySetup.get(cell.setup)?.push(cell)) bySetup.set(cell.setup, [cell]);
@@ -66,7 +70,7 @@ function partsOf(all: Cell[]): Part[] {
   return [...alike.values()].map((group) => {
     const [[setup]] = group;
     const cells = group.flatMap(([, own]) => own);
-    const { kind, version, model, reach, apart, policyVersion } = setup;
+    const { kind, version, model, reach, apart, policyVersion, conditions } = setup;
     const known = apart.filter((mark) => mark !== "unisolated");
     const [played, switchedOn] = [loopOf(setup, cells), partsOfLoop(setup.loop)];
     const loop = Object.keys(switchedOn).length > 0 ? [played, switchedOn] : played;
@@ -74,7 +78,7 @@ function partsOf(all: Cell[]): Part[] {
       setup,
       cells,
       protocol: protocolOf(setup.protocol, cells),
-      asked: JSON.stringify([kind, version, model, loop, reach, known]),
+      asked: JSON.stringify([kind, version, model, loop, reach, known, ...digestsOf(conditions)]),
       found: JSON.stringify([apart.includes("unisolated"), policyVersion]),
     };
   });
@@ -115,18 +119,25 @@ export function entrantsOf(all: Cell[]): Entrant[] {
   );
 }
 
+const inWords = ({ summary, digest }: Condition) => `${summary} (${digest.slice(0, 8)})`;
+
+/** Whatever sets an entry apart beyond its agent, its model and its loop. */
+export const settingsOf = ({ options, reach, policyVersion, conditions }: Setup) => ({
+  ...options,
+  ...(reach.otherModels.length > 0 && { otherModels: reach.otherModels.join(", ") }),
+  ...(reach.hosts.length > 0 && { hosts: reach.hosts.join(", ") }),
+  ...(reach.webTools && { webTools: "true" }),
+  ...(policyVersion && { policyVersion }),
+  ...(conditions?.context && { context: inWords(conditions.context) }),
+  ...(conditions?.environment && { environment: inWords(conditions.environment) }),
+});
+
 /** Its first trial names it, so that nobody can rename another's row. */
 export function describeEntry({ key, cells }: Entrant): Entry {
   const { setup } = cells.reduce((a, b) => (b.tally.firstAt < a.tally.firstAt ? b : a));
-  const { agent, kind, version, model, loop, reach } = setup;
+  const { agent, kind, version, model, loop } = setup;
   const policyVersion = cells.find((cell) => cell.setup.policyVersion)?.setup.policyVersion;
-  const settings = {
-    ...setup.options,
-    ...(reach.otherModels.length > 0 && { otherModels: reach.otherModels.join(", ") }),
-    ...(reach.hosts.length > 0 && { hosts: reach.hosts.join(", ") }),
-    ...(reach.webTools && { webTools: "true" }),
-    ...(policyVersion && { policyVersion }),
-  };
+  const settings = settingsOf({ ...setup, policyVersion: policyVersion ?? null });
   const aliases = distinct(cells.map((cell) => cell.setup.agent)).filter((name) => name !== agent);
   const lineage = keyOf([kind, agent], 16);
   const played = loop.policy === "single" ? { ...loop, rounds: 1 } : loop;

@@ -5,11 +5,13 @@ import {
   loopAskedBy,
   type Manifest,
   modelsOf,
+  ownKeysOf,
   type Protocol,
   partsOfLoop,
   type RowMark,
   type TrialSpec,
 } from "@loopyard/contract";
+import { conditionsOf } from "@loopyard/experiments";
 import { distinct } from "./keys.ts";
 
 const MAX_SETTING = 200;
@@ -20,6 +22,8 @@ export interface Setup extends Pick<Entry, "agent" | "kind" | "version" | "model
   protocol: Omit<Protocol, "key">;
   reach: { otherModels: string[]; hosts: string[]; webTools: boolean };
   policyVersion: string | null;
+  /** Absent for an agent with no context and no environment of its own. */
+  conditions?: Pick<Manifest, "context" | "environment">;
   /** Marks that keep its trials out of the same agent's other rows. */
   apart: RowMark[];
   /** The agent's own keys, which its version is the hash of. */
@@ -36,7 +40,8 @@ export interface Origin {
   isUnaccepted: boolean;
 }
 
-function optionsOf({ kind, name, model, otherModels, loop, env, ...own }: AgentSpec) {
+function optionsOf(agent: AgentSpec) {
+  const { env, ...own } = ownKeysOf(agent);
   const variables = distinct(Object.keys(Object(env)));
   const shown = { ...own, ...(variables.length > 0 && { env: variables.join(", ") }) };
   const texts = Object.entries(shown).map(([key, value]) => {
@@ -65,6 +70,7 @@ export function setupOf(origin: Origin, manifest: Manifest | null): Setup {
   const { hosts = [], webTools = false } = manifest?.reach ?? spec;
   const models = manifest?.reach?.models ?? modelsOf(spec.agent);
   const isUnisolated = manifest ? !manifest.isolated : origin.sandbox === "local";
+  const { context, environment } = manifest ?? conditionsOf(spec.agent);
   const apart: RowMark[] = [];
   if (isUnisolated) apart.push("unisolated");
   if (agent.simulated || manifest?.agent.simulated) apart.push("simulated");
@@ -92,6 +98,7 @@ export function setupOf(origin: Origin, manifest: Manifest | null): Setup {
       webTools: webTools && models.length > 0,
     },
     policyVersion: manifest?.policyVersion ?? null,
+    ...((context ?? environment) && { conditions: { context, environment } }),
     apart,
     options: optionsOf(spec.agent),
     circumstances: manifest && circumstancesOf(manifest),

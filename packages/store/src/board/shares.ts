@@ -31,6 +31,17 @@ export interface Share {
 
 const agentKey = (runId: string, position: number) => `${runId} ${position}`;
 
+type StoredAgent = Origin["agent"] & {
+  settings: string;
+  run: { sandbox: string | null; importedAt: Date | null; acceptedAt: Date | null };
+};
+
+export function originOf({ run, ...agent }: StoredAgent): Origin {
+  const choice: SandboxChoice | null = JSON.parse(run.sandbox ?? "null");
+  const isUnaccepted = run.importedAt !== null && run.acceptedAt === null;
+  return { agent, spec: JSON.parse(agent.settings), sandbox: choice?.kind, isUnaccepted };
+}
+
 async function originsOf(tx: Transaction, trials: TrialRow[]): Promise<Map<string, Origin>> {
   const agents = await tx.runAgent.findMany({
     where: {
@@ -39,19 +50,7 @@ async function originsOf(tx: Transaction, trials: TrialRow[]): Promise<Map<strin
     },
     include: { run: { select: { sandbox: true, importedAt: true, acceptedAt: true } } },
   });
-  return new Map(
-    agents.map(({ run, ...agent }) => {
-      const choice: SandboxChoice | null = JSON.parse(run.sandbox ?? "null");
-      const isUnaccepted = run.importedAt !== null && run.acceptedAt === null;
-      const origin = {
-        agent,
-        spec: JSON.parse(agent.settings),
-        sandbox: choice?.kind,
-        isUnaccepted,
-      };
-      return [agentKey(agent.runId, agent.position), origin];
-    }),
-  );
+  return new Map(agents.map((agent) => [agentKey(agent.runId, agent.position), originOf(agent)]));
 }
 
 /** Of these trials as they are now. One that never began has none. */

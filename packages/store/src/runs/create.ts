@@ -1,5 +1,12 @@
 import { randomUUID } from "node:crypto";
-import type { AgentIdentity, AgentSpec, RunSpec, SandboxChoice, TaskRef } from "@loopyard/contract";
+import {
+  type AgentIdentity,
+  type AgentSpec,
+  type RunSpec,
+  type SandboxChoice,
+  sizeAskedBy,
+  type TaskRef,
+} from "@loopyard/contract";
 import type { Store, Transaction } from "../store.ts";
 
 /** The pool of every run that was not posted with a sandbox choice of its own. */
@@ -47,7 +54,13 @@ export async function runMadeBy(
 }
 
 /** A trial is expected to take as long as its agent, else any agent, has taken on its task. */
-async function insertTrials(tx: Transaction, runId: string, { tasks, spec }: NewRun) {
+async function insertTrials(tx: Transaction, runId: string, { tasks, spec, agents }: NewRun) {
+  // An agent's environment may ask for more than its graders get.
+  const sizes = agents.map((agent) => sizeAskedBy(agent.spec.environment));
+  const [cpus, memory] = [
+    sizes.map((one) => one.cpus ?? 0),
+    sizes.map((one) => one.memoryBytes ?? 0),
+  ];
   const [ids, versions] = [tasks.map((task) => task.id), tasks.map((task) => task.version)];
   await tx.$executeRaw`
     WITH task AS MATERIALIZED (
@@ -65,8 +78,10 @@ async function insertTrials(tx: Transaction, runId: string, { tasks, spec }: New
         cpus, "memoryBytes")
     SELECT gen_random_uuid(), a."runId", row_number() OVER (ORDER BY task.n, a.position, attempt),
       task.id, task.version, a.position, attempt, ceil(coalesce(own.seconds, task.seconds)),
-      task.cpus, task.memory
+      greatest(task.cpus, asked.cpus), greatest(task.memory, asked.memory)
     FROM task JOIN "RunAgent" a ON a."runId" = ${runId}::uuid
+      JOIN unnest(${cpus}::float8[], ${memory}::float8[]) WITH ORDINALITY AS asked (cpus, memory, n)
+        ON asked.n = a.position + 1
       LEFT JOIN "TaskDuration" own ON own."taskId" = task.id AND own.agent = a.name,
       generate_series(1, ${spec.attempts}::int) AS attempt`;
 }

@@ -93,7 +93,7 @@ async function stageTrials(stage: Stage, members: AsyncIterable<Incoming>, impor
     if (outcome.status === "cancelled") header.status = "cancelled";
     const named = new NamedBlobs();
     for (const { body } of events) named.add(body, outcome.status);
-    await rows.addTrial(header.id, position, trial, await blobs.want(name, named));
+    await rows.addTrial(header, position, trial, await blobs.want(name, named));
   }
   if (ids.size < header.trials) {
     throw new InputError(`the file is cut short: it has ${ids.size} of ${header.trials} trials`);

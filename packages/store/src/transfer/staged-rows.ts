@@ -1,7 +1,8 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { BlobHash, TaskView } from "@loopyard/contract";
+import { type BlobHash, sizeAskedBy, type TaskView } from "@loopyard/contract";
 import type { Prisma } from "../../generated/prisma/client.ts";
+import type { Header } from "./format.ts";
 import type { ReadTrial } from "./trace.ts";
 
 const BATCH_CHARACTERS = 2 ** 20;
@@ -42,9 +43,16 @@ export class StagedRows {
     return this.#add("tasks", { view, bundle });
   }
 
-  async addTrial(runId: string, position: number, trial: ReadTrial, blobs: BlobHash[]) {
+  async addTrial(
+    { id: runId, agents }: Header,
+    position: number,
+    trial: ReadTrial,
+    blobs: BlobHash[],
+  ) {
     const { record, events, outcome } = trial;
     const { id: trialId, attempt, startedAt, endedAt } = record;
+    const own = this.#sizes.get(record.task.version);
+    const asked = sizeAskedBy(agents[record.agent]?.settings.agent.environment);
     await this.#add("trials", {
       id: trialId,
       runId,
@@ -54,7 +62,8 @@ export class StagedRows {
       endedAt,
       taskId: record.task.id,
       taskVersion: record.task.version,
-      ...this.#sizes.get(record.task.version),
+      cpus: Math.max(own?.cpus ?? 0, asked.cpus ?? 0),
+      memoryBytes: Math.max(own?.memoryBytes ?? 0, asked.memoryBytes ?? 0),
       agentPosition: record.agent,
       status: outcome.status,
       outcome: textOf(outcome),

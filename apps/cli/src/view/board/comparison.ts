@@ -65,6 +65,7 @@ export function describeComparison(comparison: Comparison): string {
     figures.join("\n") || "They have a score on no task version in common. Run both on one suite.",
     describeTasks(tasks, Boolean(turnsSurvived)),
     table(["DIFFERS", "A", "B"], unlike),
+    comparison.warning && `${colors.yellow("warning:")} ${safeLine(comparison.warning, 1000)}`,
     marks.map((mark) => colors.dim(`${mark}: ${ROW_NOTES[mark]}`)).join("\n"),
   ]
     .filter(Boolean)

@@ -1,0 +1,56 @@
+import type { EffectsEntry, EffectsReport } from "@loopyard/contract";
+import { confidenceAmong, mean, rateInterval, type Scores } from "@loopyard/statistics";
+import { designOf, type Placed } from "./design.ts";
+import { effectOf, type Scorer } from "./effect.ts";
+import { checkVersions, type Figure, known, type Subject, scoresOf } from "./subjects.ts";
+import { warningsOf } from "./warnings.ts";
+
+/** An entry is in a pair for every factor. */
+function remembering(): Scorer {
+  const kept = new Map<Subject, Partial<Record<Figure, Scores>>>();
+  return (subject, figure) => {
+    const own = kept.get(subject) ?? {};
+    own[figure] ??= scoresOf(subject, figure);
+    kept.set(subject, own);
+    return own[figure];
+  };
+}
+
+function describe(entry: Placed, scorer: Scorer): EffectsEntry {
+  const { name, levels, observations, leftOut } = entry;
+  const rate = (figure: Figure) => rateInterval([...scorer(entry, figure).values()]);
+  const outlay = (figure: Figure) => known(mean([...scorer(entry, figure).values()]));
+  const counted = observations.length;
+  return {
+    name,
+    levels,
+    trials: { counted, all: Object.values(leftOut).reduce((sum, count) => sum + count, counted) },
+    resolveRate: rate("resolved"),
+    testPassRate: rate("testPassRate"),
+    stages: {
+      found: rate("found"),
+      wrote: rate("wrote"),
+      verified: rate("verified"),
+      kept: rate("kept"),
+    },
+    costUsd: outlay("costUsd"),
+    tokens: outlay("tokens"),
+    timeMs: outlay("timeMs"),
+  };
+}
+
+/** Throws an `InputError` if a task's trials are of more than one version. */
+export function reportEffects(subjects: readonly Subject[]): Omit<EffectsReport, "runs"> {
+  checkVersions(subjects);
+  const design = designOf(subjects);
+  const { entries, contrasts } = design;
+  const scorer = remembering();
+  return {
+    design: design.kind,
+    tasks: new Set(entries.flatMap((entry) => [...scorer(entry, "resolved").keys()])).size,
+    confidence: confidenceAmong(contrasts.length),
+    effects: contrasts.map((contrast) => effectOf(contrast, contrasts.length, scorer)),
+    entries: entries.map((entry) => describe(entry, scorer)),
+    warnings: warningsOf(design),
+  };
+}
