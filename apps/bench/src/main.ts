@@ -2,6 +2,7 @@
 
 import { accepting } from "./accepting.ts";
 import { browsing } from "./browsing.ts";
+import { ensembles } from "./ensembles.ts";
 import { loading } from "./loading.ts";
 import { mining } from "./mining.ts";
 import { outputMemory } from "./output-memory.ts";
@@ -26,6 +27,7 @@ const BENCHMARKS = [
   recovering,
   ranking,
   rankingScenarios,
+  ensembles,
   loading,
   mining,
   ...stamina,

@@ -5,6 +5,7 @@ import { addAccess } from "./program/access.ts";
 import { addBoard } from "./program/board.ts";
 import { addDoctor } from "./program/doctor.ts";
 import { addEffects } from "./program/effects.ts";
+import { addEnsemble } from "./program/ensemble.ts";
 import { addGrants } from "./program/grants.ts";
 import { addResults } from "./program/results.ts";
 import { addRun } from "./program/run.ts";
@@ -26,6 +27,7 @@ const COMMANDS = [
   addResults,
   addBoard,
   addEffects,
+  addEnsemble,
   addServers,
   addWorkers,
   addAccess,

@@ -18,6 +18,7 @@ import { followTrace, traceEventSchema } from "./client-events.ts";
 import { type Archive, GET, gzip, Requests, route, sending } from "./client-requests.ts";
 import type { ClientOptions } from "./client-transport.ts";
 import { effectsClient } from "./effects.ts";
+import { ensemblesClient } from "./ensembles.ts";
 import { grantsClient } from "./grants.ts";
 import type { RunSpecInput } from "./matrix.ts";
 import { sessionClient } from "./session.ts";
@@ -43,6 +44,7 @@ export class Client {
   readonly access: ReturnType<typeof accessClient>;
   readonly board: ReturnType<typeof boardClient>;
   readonly effects: ReturnType<typeof effectsClient>;
+  readonly ensembles: ReturnType<typeof ensemblesClient>;
   readonly grants: ReturnType<typeof grantsClient>;
   readonly session: ReturnType<typeof sessionClient>;
   readonly spending: ReturnType<typeof spendingClient>;
@@ -57,6 +59,7 @@ export class Client {
     this.access = accessClient(this.#requests);
     this.board = boardClient(this.#requests);
     this.effects = effectsClient(this.#requests);
+    this.ensembles = ensemblesClient(this.#requests);
     this.grants = grantsClient(this.#requests);
     this.session = sessionClient(this.#requests);
     this.spending = spendingClient(this.#requests);

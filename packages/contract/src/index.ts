@@ -5,6 +5,8 @@ export * from "./client.ts";
 export * from "./conditions.ts";
 export * from "./duration.ts";
 export * from "./effects.ts";
+export * from "./ensemble-words.ts";
+export * from "./ensembles.ts";
 export * from "./errors.ts";
 export * from "./estimate.ts";
 export * from "./events.ts";

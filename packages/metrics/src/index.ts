@@ -1,6 +1,7 @@
 export * from "./course.ts";
 export * from "./figures.ts";
 export * from "./history.ts";
+export * from "./last-tests.ts";
 export * from "./loopsbench-results.ts";
 export * from "./outcome.ts";
 export * from "./plan-figures.ts";

@@ -36,4 +36,5 @@ export * from "./trials/read.ts";
 export * from "./trials/read-trace.ts";
 export { endTrial, type Interruption, interruptTrial } from "./trials/release.ts";
 export * from "./uploads.ts";
+export * from "./votes.ts";
 export * from "./workers/index.ts";

@@ -5,7 +5,7 @@ import { note } from "../view/output.ts";
 import type { Plan } from "./plan.ts";
 
 /** Agents that run no code but the task's reference solution. */
-const SCRIPTED = ["oracle", "simulated", "nop"];
+export const SCRIPTED = ["oracle", "simulated", "nop"];
 
 async function runsOnlyOurCode({ tasks, agents }: Plan): Promise<boolean> {
   if (!agents.every(({ spec }) => SCRIPTED.includes(spec.kind) && !spec.environment)) return false;

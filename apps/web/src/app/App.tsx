@@ -10,6 +10,8 @@ import { taskPath } from "../data/paths.ts";
 import { queries, SESSION_KEY } from "../data/queries.ts";
 import { SourceContext, type TrialSource } from "../data/source.ts";
 import { EffectsPage } from "../runs/EffectsPage.tsx";
+import { EnsemblePage } from "../ensemble/EnsemblePage.tsx";
+import { VotePage } from "../ensemble/VotePage.tsx";
 import { NewRunPage } from "../runs/NewRunPage.tsx";
 import { RunPage } from "../runs/RunPage.tsx";
 import { RunsPage } from "../runs/RunsPage.tsx";
@@ -80,6 +82,8 @@ export function App() {
           <Route path="runs/:id" element={<RunPage />} />
           <Route path="runs/:id/effects" element={<EffectsPage />} />
           <Route path="trials/:id" element={<TrialPage Actions={TrialActions} />} />
+          <Route path="ensemble" element={<EnsemblePage />} />
+          <Route path="votes/:id" element={<VotePage />} />
           <Route path="tasks" element={<TasksPage />} />
           <Route path="tasks/:id" element={<TaskPage />} />
           <Route path="workers" element={<WorkersPage />} />

@@ -9,6 +9,8 @@ export function search(values: Record<string, string | number | undefined | null
 
 export const runPath = (id: string) => `/runs/${encoded(id)}`;
 export const trialPath = (id: string) => `/trials/${encoded(id)}`;
+export const ensemblePath = (run: string, task: string) => `/ensemble${search({ run, task })}`;
+export const votePath = (id: string) => `/votes/${encoded(id)}`;
 export const entryPath = (key: string) => `/entries/${encoded(key)}`;
 export const taskPath = (id: string, version?: string) =>
   `/tasks/${encoded(version ? `${id}@${version}` : id)}`;

@@ -13,10 +13,12 @@ const KEY = ["resolved", "unresolved", "errored", "running", "queued", "cancelle
 
 interface GridProps {
   grid: Pick<RunGrid, "agents" | "items">;
+  /** Where a task's trials are compared. A saved report has no such page. */
+  ensembleOf?(task: string): string;
   children?: ReactNode;
 }
 
-export function Grid({ grid: { agents, items }, children }: GridProps) {
+export function Grid({ grid: { agents, items }, ensembleOf, children }: GridProps) {
   const legend = (
     <ul className="legend bare">
       {KEY.map((status) => (
@@ -45,7 +47,14 @@ export function Grid({ grid: { agents, items }, children }: GridProps) {
         <tbody>
           {[...items.entries()].map(([row, { task, cells }]) => (
             <tr key={row}>
-              <th scope="row">{task}</th>
+              <th scope="row">
+                {task}
+                {ensembleOf && cells.reduce((sum, { counts }) => sum + counts.scored, 0) > 1 && (
+                  <Link to={ensembleOf(task)} className="aside" aria-label={`Ensemble of ${task}`}>
+                    Ensemble
+                  </Link>
+                )}
+              </th>
               {[...cells.entries()].map(([nth, cell]) => (
                 <Cell
                   key={nth}

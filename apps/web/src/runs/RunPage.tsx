@@ -3,7 +3,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link, useParams } from "react-router";
 import { client } from "../data/client.ts";
-import { entryPath, search } from "../data/paths.ts";
+import { ensemblePath, entryPath, search } from "../data/paths.ts";
 import { LIVE_MS } from "../data/queries.ts";
 import { useViewParams } from "../data/use-params.ts";
 import { Async } from "../ui/Async.tsx";
@@ -64,7 +64,7 @@ function Trials({ run }: { run: RunView }) {
       <Async query={grid} what="the trials">
         {({ nextCursor, ...page }) => (
           <>
-            <Grid grid={page}>
+            <Grid grid={page} ensembleOf={(task) => ensemblePath(run.id, task)}>
               {(from || nextCursor) && (
                 <p className="card-foot row">
                   <button type="button" disabled={!from} onClick={back}>

@@ -1,6 +1,7 @@
 import {
   type Manifest,
   type Page,
+  type TaskRef,
   type TrialOutcome,
   type TrialStatus,
   type TrialView,
@@ -76,4 +77,29 @@ export async function listTrials(
   });
   const { items, nextCursor } = toPage(rows, limit, (row) => row.position);
   return { items: items.map(viewOf), nextCursor };
+}
+
+/** Those that exist, in no order. */
+export async function findTrials({ prisma }: Store, ids: string[]): Promise<TrialView[]> {
+  return (await prisma.trial.findMany({ where: { id: { in: ids } }, include })).map(viewOf);
+}
+
+/** The versions of tasks that a run's trials are of. */
+export async function tasksOfRun({ prisma }: Store, runId: string): Promise<TaskRef[]> {
+  const rows = await prisma.trial.groupBy({ by: ["taskId", "taskVersion"], where: { runId } });
+  return rows.map(({ taskId, taskVersion }) => ({ id: taskId, version: taskVersion }));
+}
+
+/** A run's first trials of these versions of one task, by agent and attempt. */
+export async function trialsOfTask(
+  { prisma }: Store,
+  runId: string,
+  tasks: TaskRef[],
+  take: number,
+): Promise<TrialView[]> {
+  const OR = tasks.map(({ id, version }) => ({ taskId: id, taskVersion: version }));
+  const orderBy = { position: "asc" } as const;
+  return (await prisma.trial.findMany({ where: { runId, OR }, include, orderBy, take })).map(
+    viewOf,
+  );
 }
