@@ -12,7 +12,7 @@ import {
   snapshotWorkspace,
   TEST_ENVIRONMENT,
 } from "@loopyard/grader";
-import type { Sandbox } from "@loopyard/sandbox";
+import { quote, type Sandbox } from "@loopyard/sandbox";
 import { Answers, type Ballot } from "./answers.ts";
 import { type Asking, ask, type Driver } from "./driver.ts";
 
@@ -65,7 +65,9 @@ async function firstCrash(asking: Asking, inputs: readonly string[], ballots: Ba
   const { sandbox, driver, env, signal } = asking;
   const at = ballots.indexOf("crashed");
   if (at === -1) return null;
-  const { command: script, timeoutMs } = driver;
+  const { command, timeoutMs } = driver;
+  // Under a shell of its own, as it first ran: a program may signal its parent.
+  const script = `sh -c ${quote(command)}; exit`;
   const { stderr } = await sandbox.exec({ script, env, timeoutMs, signal, stdin: inputs[at] });
   const log = logOf(sandbox, { stdout: new Uint8Array(), stderr });
   return quoting(`its first crash is on case ${at + 1}`, log);
