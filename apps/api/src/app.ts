@@ -21,6 +21,7 @@ import { ensembleRoutes } from "./routes/ensembles.ts";
 import { grantRoutes } from "./routes/grants.ts";
 import { healthRoutes } from "./routes/health.ts";
 import { loopsbenchRoutes } from "./routes/loopsbench.ts";
+import { pipelineRoutes } from "./routes/pipeline.ts";
 import { referenceRoutes } from "./routes/reference.ts";
 import { reportRoutes } from "./routes/report.ts";
 import { runRoutes } from "./routes/runs.ts";
@@ -122,6 +123,7 @@ export function buildApi(api: Api): App {
       spendingRoutes(v1, api);
       trajectoryRoutes(v1, api);
       viewerRoutes(v1, api, openTrial);
+      pipelineRoutes(v1, api, openTrial);
       reportRoutes(v1, api, openTrial);
       v1.register(async (scope: App) => storageRoutes(scope, api));
     },

@@ -1,4 +1,5 @@
 import type {
+  AgentRole,
   AgentStep,
   BlobHash,
   Dialect,
@@ -90,6 +91,8 @@ export interface Turn {
   round: number;
   /** True to go on with the previous turn's conversation, false for a fresh context. */
   resume: boolean;
+  /** Set when the loop gives the turn one part of the work. `attempt` counts from 1 in a round. */
+  part?: { role: AgentRole; attempt: number };
   /** What the agent is told. The engine keeps the time, and halts the sandbox when it is up. */
   deadline: Date;
   isOver(): boolean;
@@ -152,6 +155,8 @@ export interface Agent {
   /** What in its spec would undo a guard. */
   clashWithGuard?: string;
   play(turn: Turn): Promise<TurnResult>;
+  /** Its state once the workspace is back as it was at `then`. Without this, it keeps its state. */
+  rewind?(now: unknown, then: unknown): unknown;
 }
 
 export interface AgentKind<Options extends z.ZodType = z.ZodType> {

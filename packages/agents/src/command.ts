@@ -52,11 +52,15 @@ export function filesOf({ upload, image, install, env }: Program): Omit<Agent, "
   };
 }
 
-export const variablesOf = ({ variables, round, deadline, resume }: Turn, model?: string) => ({
+export const variablesOf = (
+  { variables, round, deadline, resume, part }: Turn,
+  model?: string,
+) => ({
   ...variables,
   LOOPYARD_ROUND: String(round),
   LOOPYARD_DEADLINE: deadline.toISOString(),
   ...(resume && { LOOPYARD_RESUME: "1" }),
+  ...(part && { LOOPYARD_ROLE: part.role, LOOPYARD_ATTEMPT: String(part.attempt) }),
   ...(model && { LOOPYARD_MODEL: model }),
 });
 

@@ -1,7 +1,7 @@
 import { closedObject } from "@loopyard/contract";
 import { z } from "zod";
 import { defineAgent } from "./agent.ts";
-import { ScriptedTurn } from "./scripted.ts";
+import { dutiesOf, rewind, ScriptedTurn } from "./scripted.ts";
 
 /** Applies the reference solution unit by unit: the ceiling of every score. */
 export const oracleAgent = defineAgent({
@@ -9,10 +9,12 @@ export const oracleAgent = defineAgent({
   scripted: true,
   options: closedObject({ stepwise: z.boolean().default(false) }),
   create: ({ stepwise }) => ({
+    rewind,
     async play(turn) {
       const work = await ScriptedTurn.begin(turn, stepwise);
-      await work.plan(turn.script.graph());
-      for (const step of work.remaining()) await work.apply(step);
+      const { plans, codes } = dutiesOf(turn);
+      if (plans) await work.plan(turn.script.graph());
+      if (codes) for (const step of work.remaining()) await work.apply(step);
       return work.end();
     },
   }),

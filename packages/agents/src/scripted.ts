@@ -8,6 +8,20 @@ const memorySchema = z.object({
   calls: z.int().default(0),
 });
 
+const memoryOf = (state: unknown) => memorySchema.parse(state ?? { applied: [], isDamaged: false });
+
+/** What it has applied goes back with the workspace. Its calls keep their numbers. */
+export const rewind = (now: unknown, then: unknown) => ({
+  ...memoryOf(then),
+  calls: memoryOf(now).calls,
+});
+
+/** In a pipeline it plans as the planner and writes as the coder. It has nothing for other roles. */
+export const dutiesOf = ({ part }: Turn) => ({
+  plans: !part || part.role === "planner",
+  codes: !part || part.role === "coder",
+});
+
 const PATHS_SHOWN = 50;
 
 /** An edit as the transcript shows it. It names files, and never quotes one. */
@@ -30,7 +44,7 @@ export class ScriptedTurn {
   private calls: number;
 
   private constructor(turn: Turn, steps: SolutionStep[], stepwise: boolean) {
-    const memory = memorySchema.parse(turn.state ?? { applied: [], isDamaged: false });
+    const memory = memoryOf(turn.state);
     this.turn = turn;
     this.steps = steps;
     this.stepwise = stepwise;

@@ -3,7 +3,7 @@ import { closedObject } from "@loopyard/contract";
 import { z } from "zod";
 import { defineAgent, type PlannedUnit } from "./agent.ts";
 import { chance, cuesSchema, heeded } from "./cues.ts";
-import { ScriptedTurn } from "./scripted.ts";
+import { dutiesOf, rewind, ScriptedTurn } from "./scripted.ts";
 
 const options = closedObject({
   seed: z.int().default(1),
@@ -39,12 +39,18 @@ export const simulatedAgent = defineAgent({
   options,
   simulated: true,
   create: ({ seed, stepwise, cues = [], ...usual }, model) => ({
+    rewind,
     async play(turn) {
       const { slip, stall } = await heeded(cues, usual, turn, model);
       const work = await ScriptedTurn.begin(turn, stepwise);
-      const roll = (...about: string[]) => draw(seed, turn.script.seed, turn.round, ...about);
+      const { plans, codes } = dutiesOf(turn);
+      // A first attempt has the luck that it would have under any other policy.
+      const again = turn.part && turn.part.attempt > 1 ? [turn.part.attempt] : [];
+      const roll = (...about: string[]) =>
+        draw(seed, turn.script.seed, turn.round, ...again, ...about);
       const rollOnce = (...about: string[]) => draw(seed, turn.script.seed, "plan", ...about);
-      await work.plan(misjudged(turn.script.graph(), rollOnce));
+      if (plans) await work.plan(misjudged(turn.script.graph(), rollOnce));
+      if (!codes) return work.end();
       await work.mend();
       const steps = work.remaining();
       for (const step of steps) {

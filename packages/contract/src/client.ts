@@ -21,6 +21,7 @@ import { effectsClient } from "./effects.ts";
 import { ensemblesClient } from "./ensembles.ts";
 import { grantsClient } from "./grants.ts";
 import type { RunSpecInput } from "./matrix.ts";
+import { pipelineClient } from "./pipeline.ts";
 import { sessionClient } from "./session.ts";
 import { spendingClient } from "./spending.ts";
 import { trajectorySchema } from "./steps.ts";
@@ -50,6 +51,7 @@ export class Client {
   readonly spending: ReturnType<typeof spendingClient>;
   readonly storage: ReturnType<typeof storageClient>;
   readonly suites: ReturnType<typeof suitesClient>;
+  readonly pipeline: ReturnType<typeof pipelineClient>;
   readonly viewer: ReturnType<typeof viewerClient>;
   readonly workers: ReturnType<typeof workersClient>;
   readonly #requests: Requests;
@@ -65,6 +67,7 @@ export class Client {
     this.spending = spendingClient(this.#requests);
     this.storage = storageClient(this.#requests);
     this.suites = suitesClient(this.#requests);
+    this.pipeline = pipelineClient(this.#requests);
     this.viewer = viewerClient(this.#requests);
     this.workers = workersClient(this.#requests);
   }

@@ -1,6 +1,14 @@
 import { z } from "zod";
 import { conditionSchema } from "./conditions.ts";
 import { FAULT_OWNERS } from "./errors.ts";
+import {
+  AGENT_ROLES,
+  controlSchema,
+  gateVerdictSchema,
+  labelMoveSchema,
+  proposalSchema,
+  reproductionSchema,
+} from "./process.ts";
 import { PROTOCOL_NAMES } from "./protocols.ts";
 import { CHECKPOINT_MODES, loopSchema, SANDBOX_KINDS } from "./run-spec.ts";
 import { agentStepSchema } from "./steps.ts";
@@ -202,6 +210,15 @@ export const eventBodySchema = z.discriminatedUnion("type", [
   }),
   // Locked paths were found changed, and put back. `paths` are the first of them.
   event("guard.restored", { round, count: z.int(), paths: ids }),
+  event("label.moved", { round, ...labelMoveSchema.shape }),
+  event("role.started", { round, role: z.enum(AGENT_ROLES) }),
+  event("control.applied", { round, ...controlSchema.shape }),
+  event("reproduction.checked", { round, ...reproductionSchema.shape }),
+  // `snapshot` is the work that was judged, which may be in no checkpoint.
+  event("gate.judged", { round, snapshot: blob, ...gateVerdictSchema.shape }),
+  // The workspace and the claims were put back, for good.
+  event("work.undone", { round, why: z.string().max(2000) }),
+  event("change.proposed", { round, ...proposalSchema.shape }),
   // The ledger. Nothing supersedes it: a void round's calls were paid for too.
   event("model.used", { round, ...usageSchema.shape, byGuard: z.literal(true).optional() }),
   event("model.retried", { round, reason: z.string(), waitMs: z.number() }),

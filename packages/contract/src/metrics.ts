@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { processMetrics } from "./process.ts";
 import { scenarioFiguresSchema } from "./survival.ts";
 import { tokensSchema } from "./usage.ts";
 
@@ -91,6 +92,7 @@ export const metricsSchema = z.looseObject({
   ...survivalMetrics,
   /** Null while the guard is off. */
   guard: guardFiguresSchema.nullable().default(null),
+  ...processMetrics,
   rounds: z.int(),
   contextRounds: z.int(),
   falseClaims: z.int(),

@@ -6,6 +6,8 @@ export const FEEDBACK_PATH = `${NOTES}/feedback.md`;
 export const PLAN_PATH = `${NOTES}/plan.json`;
 /** Follows the plan's path. */
 export const PLAN_MISSING = "is missing, or is not a regular file";
+/** Where an agent names tests of its own that the gate is to let go. */
+export const REPLACED_PATH = `${NOTES}/replaced.txt`;
 export const CLAIMS = `${NOTES}/done`;
 
 export const requirementPath = (unit: string) => `${NOTES}/requirements/${unit}.md`;

@@ -1,5 +1,6 @@
 import type { RunView, TrialView } from "./api.ts";
 import type { Board } from "./board.ts";
+import type { PipelineView } from "./pipeline.ts";
 import type { RunGrid, SnapshotDiff, Timeline, TranscriptEntry, UnitTests } from "./viewer.ts";
 
 /** The element of a report's page that holds its `Report`, as JSON. */
@@ -13,6 +14,8 @@ export interface ReportedTrial {
   timeline: Timeline;
   /** From entry 0 on. It may stop short of the timeline's `entries`. */
   transcript: TranscriptEntry[];
+  /** Of a trial with the gate or the role pipeline. */
+  pipeline?: PipelineView;
   /** By `testsKey`. */
   tests: Record<string, UnitTests>;
   /** By `diffKey`. */

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { agentEnvironmentSchema, contextSchema, FACTORS } from "./conditions.ts";
 import { durationSchema } from "./duration.ts";
 import { closedObject } from "./parse.ts";
+import { gateTestsSchema, pipelineSettingsSchema } from "./process.ts";
 import { PROTOCOL_NAMES, type ProtocolName } from "./protocols.ts";
 import { DISCLOSURES } from "./task.ts";
 import { workspaceGlob } from "./task-file.ts";
@@ -48,6 +49,8 @@ export const loopSchema = closedObject({
   /** Globs that the guard locks, beside the task's own. */
   locked: z.array(line(1000).pipe(workspaceGlob)).max(1000).optional(),
   gate: z.enum(GATES).optional(),
+  gateTests: gateTestsSchema.optional(),
+  pipeline: pipelineSettingsSchema.optional(),
 });
 export type Loop = z.infer<typeof loopSchema>;
 
@@ -57,8 +60,10 @@ export type LoopParts = Omit<Loop, "policy" | "rounds" | "stop" | "feedback" | "
 
 /** The parts of a loop that are switched on, in one order however they were written. */
 export function partsOfLoop(loop: Partial<Loop>): LoopParts {
-  const { policy, rounds, stop, feedback, disclosure, guard, guardModel, locked, gate, ...others } =
+  const { policy, rounds, stop, feedback, disclosure, guard, guardModel, locked, gate, ...rest } =
     askedLoopSchema.parse(loop);
+  const { gateTests, pipeline, ...others } = rest;
+  const isPipeline = policy === "pipeline";
   return {
     ...(guard &&
       guard !== "off" && {
@@ -67,6 +72,8 @@ export function partsOfLoop(loop: Partial<Loop>): LoopParts {
         ...(locked?.length && { locked: [...new Set(locked)].sort() }),
       }),
     ...(gate && gate !== "none" && { gate }),
+    ...((isPipeline || gate === "baseline") && gateTests && { gateTests }),
+    ...(isPipeline && pipeline && { pipeline }),
     ...others,
   };
 }

@@ -20,8 +20,10 @@ export const isOwn = (path: string) =>
   !FOREIGN.test(path) && !BUILT.test(path.split(IN_TEST_FOLDER)[0] ?? "");
 
 /** `test_utils.py` and `utils/a.test.js` are tests, and `test/utils.js` is not. */
-const isHelper = (path: string) =>
+export const isHelper = (path: string) =>
   (NAMED_AS_TEST.test(path) ? NAMED_AS_HELPER : SUPPORT).test(path);
+
+export const isInTestFolder = (path: string) => IN_TEST_FOLDER.test(path);
 
 export const isTestCode = (path: string) =>
   NAMED_AS_TEST.test(path) || IN_TEST_FOLDER.test(path) || /(^|\/)conftest\.py$/.test(path);
@@ -39,7 +41,7 @@ const SOURCE =
 export const isSurelyTest = (path: string) =>
   NAMED_AS_TEST.test(path) && SOURCE.test(path) && !isHelper(path);
 
-const languageOf = (path: string) => extname(path).replace(/^\.[cm]?([jt]s)x?$/, ".$1");
+export const languageOf = (path: string) => extname(path).replace(/^\.[cm]?([jt]s)x?$/, ".$1");
 
 export const takesFiles = (job: Job) => job.command.includes("{files}");
 

@@ -1,11 +1,21 @@
 export { blameLack, byAnAdmin, checkAsks, grantFlags } from "./asks.ts";
 export { findAuthored, measureAuthored } from "./authored.ts";
+export {
+  isHelper,
+  isInTestFolder,
+  isOwn,
+  isSurelyTest,
+  isTestCode,
+  languageOf,
+} from "./authored-files.ts";
 export { calibrate, type Problem } from "./calibrate.ts";
 export { measureCode } from "./code-size.ts";
 export { type Equipped, equip, type Granted } from "./equip.ts";
 export { logOf } from "./evidence.ts";
+export { Grader } from "./grader.ts";
 export { type GraderParts, Graders, TEST_ENVIRONMENT } from "./graders.ts";
 export { Grading, type Verdicts } from "./grading.ts";
+export type { Job } from "./jobs.ts";
 export { measurePatch } from "./patch-size.ts";
 export { protectedGlobs, RUNNER_HOOKS } from "./protect.ts";
 export { hasSolution, referenceSteps, referenceWorkspace } from "./reference.ts";
@@ -16,5 +26,5 @@ export * from "./steps/index.ts";
 export { countTouched } from "./touched-files.ts";
 export { CORES, forEach } from "./turns.ts";
 export { Unmeasurable } from "./unmeasurable.ts";
-export { allPass, type Expected, type Verdict } from "./verdict.ts";
+export { allPass, type Expected, type Verdict, verdictOf } from "./verdict.ts";
 export { changedWorkspace, matcherOf, snapshotWorkspace } from "./workspace.ts";

@@ -1,4 +1,11 @@
-import type { FeedbackLevel, Paperwork } from "@loopyard/contract";
+import type {
+  AgentRole,
+  FeedbackLevel,
+  GateVerdict,
+  Paperwork,
+  PipelineSettings,
+} from "@loopyard/contract";
+import type { WorkMoves } from "./work.ts";
 
 /** What the run permits the agent to hear from the grader. */
 export interface Feedback {
@@ -7,10 +14,19 @@ export interface Feedback {
   passes?: ReadonlyMap<string, boolean>;
 }
 
+export interface PromptOptions {
+  resume?: boolean;
+  /** Ends the turn sooner than the round's deadline would. */
+  timeoutMs?: number;
+  /** Tells the agent its part of the work, beside what the prompt says. */
+  role?: AgentRole;
+  attempt?: number;
+}
+
 /** What a policy can do. Paths are relative to the workspace. */
-export interface Moves {
+export interface Moves extends WorkMoves {
   /** Starts the agent and waits until it ends or the deadline comes. */
-  prompt(text: string, options?: { resume: boolean }): Promise<void>;
+  prompt(text: string, options?: PromptOptions): Promise<void>;
   /** Runs a command in the agent's sandbox, on the agent's clock. The status is null after a timeout. */
   run(
     command: string,
@@ -25,6 +41,8 @@ export interface Moves {
   note(text: string): Promise<void>;
   /** The round has run out of time, tokens or money, and `prompt` does nothing. */
   isOver(): boolean;
+  /** What is left of the agent's time in this round. */
+  timeLeftMs(): number;
 }
 
 /** All that a policy knows of its round. */
@@ -43,6 +61,10 @@ export interface Round extends Moves {
   feedbackLevel: FeedbackLevel;
   /** On the previous round's work; absent in round 1 and under `feedback: none`. */
   feedback?: Feedback;
+  /** Set when `gate: baseline` has undone the previous round. */
+  rolledBack?: GateVerdict;
+  /** The run's `loop.pipeline`. */
+  pipeline?: PipelineSettings;
   deadline: Date;
   /** What the policy returned from the previous round; null at first. */
   state: unknown;
@@ -56,6 +78,8 @@ export interface Policy {
   version?: string;
   /** Ends the trial after this many rounds, whatever the run asks for. */
   maxRounds?: number;
+  /** It puts its work through the gate itself, so `gate: baseline` adds nothing. */
+  isGated?: boolean;
   /** Plays one round, and returns JSON that the next one gets as its state. */
   play(round: Round): Promise<unknown>;
 }

@@ -4,6 +4,7 @@ import { branchSwitchRate } from "./branches.ts";
 import { sumOfTallies } from "./guard-figures.ts";
 import type { History } from "./history.ts";
 import { planFigures } from "./plan-figures.ts";
+import { processFigures } from "./process.ts";
 import { spendOf } from "./spend.ts";
 import { stagesOf } from "./stages.ts";
 import { survivalFigures } from "./survival.ts";
@@ -118,6 +119,7 @@ export function metricsOf(history: History, events: readonly EventBody[]): Metri
     stages: stagesOf(history, events),
     ...survivalFigures(history),
     guard: guardFigures(history),
+    ...processFigures(history),
     rounds: rounds(history),
     contextRounds: rounds(history) + compactions(history),
     falseClaims: falseClaims(history),

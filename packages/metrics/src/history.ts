@@ -9,6 +9,7 @@ import type {
 import { type Results, type Schedule, type State, scheduleOf, tell } from "@loopyard/scheduler";
 import { advance, type Course, emptyCourse } from "./course.ts";
 import { countGuarding, emptyTally, type GuardTally } from "./guard-figures.ts";
+import { isProcessEvent, type ProcessEvent } from "./process.ts";
 import { withChanges } from "./results.ts";
 import { NO_SPEND, type Spend, sumOf, withCall } from "./spend.ts";
 import { isChain, type Try, tryOf } from "./turns.ts";
@@ -36,6 +37,8 @@ export interface PlayedRound {
   compactions: number;
   guard: GuardTally;
   plan?: EventOf<"plan.read">;
+  /** What the gate and the role pipeline recorded. */
+  process: ProcessEvent[];
   ended?: EventOf<"round.ended">;
 }
 
@@ -44,6 +47,7 @@ const unplayed = (): PlayedRound => ({
   spend: NO_SPEND,
   compactions: 0,
   guard: emptyTally(),
+  process: [],
 });
 
 /** What a trace says so far. The engine steers by it, and every metric is read from it. */
@@ -201,6 +205,7 @@ export class History {
     if (!played) return;
     countGuarding(played.guard, event);
     if (event.type === "round.ended") played.ended = event;
+    if (isProcessEvent(event)) played.process.push(event);
     if (event.type === "plan.read") played.plan = event;
     if (event.type === "model.used" && !event.failed) played.spend = withCall(played.spend, event);
     if (event.type === "agent.stepped" && event.step.kind === "compaction") played.compactions += 1;

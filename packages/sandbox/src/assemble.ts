@@ -55,6 +55,7 @@ export function assemble(backend: Backend, blobs: BlobStore): Sandbox {
       }),
     fingerprint: (selection) => use(() => (watcher ?? unwatched()).fingerprint(selection)),
     snapshot: (selection) => useInTurn(() => snapshot(selection)),
+    originals: (paths) => use(() => (watcher ?? unwatched()).originals(paths)),
     restore: (root, hash, except = []) =>
       useInTurn(async () => {
         const entries = without(await readSnapshot(blobs, hash), except);

@@ -16,3 +16,4 @@ export {
   storeSnapshot,
 } from "./snapshot/manifest.ts";
 export { covering } from "./tree/globs.ts";
+export { encodeName, foldersAbove } from "./tree/names.ts";

@@ -10,6 +10,7 @@ import type {
   Side,
   SideService,
 } from "@loopyard/contract";
+import type { SnapshotEntry } from "./snapshot/manifest.ts";
 
 /** An environment with the starting workspace in place. Plain data, good for one provider. */
 export interface Image {
@@ -148,6 +149,8 @@ export interface Sandbox {
   fingerprint(selection: Selection): Promise<string>;
   /** Stores how the selection differs from the image. Consistent even while commands run. */
   snapshot(selection: Selection): Promise<SnapshotResult>;
+  /** What the image has at these paths of the workspace. The files' contents may not be stored. */
+  originals(paths: readonly string[]): Promise<SnapshotEntry[]>;
   /** Lays a snapshot over a root that is still as the image has it, but for paths in `except`. */
   restore(root: Selection["root"], snapshot: BlobHash, except?: string[]): Promise<void>;
   /** A loopback port that a server in the sandbox can take. */

@@ -2,6 +2,7 @@ import {
   FEEDBACK_PATH,
   type FileChange,
   type Paperwork,
+  REPLACED_PATH,
   requirementPath,
   type Task,
 } from "@loopyard/contract";
@@ -53,6 +54,7 @@ export function notesFor(
   const requirements = new Map(task.units.map(({ id, requirement }) => [id, requirement]));
   return [
     { type: "dir", path: claims },
+    ...(task.environment.whole ? [] : [{ type: "delete", path: REPLACED_PATH } as const]),
     ...told.map((unit) => textFile(requirementPath(unit), requirements.get(unit) ?? "")),
     ...(feedback ? [textFile(FEEDBACK_PATH, `${feedback.text}\n`)] : []),
   ];

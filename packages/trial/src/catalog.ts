@@ -16,8 +16,9 @@ import {
   providersFrom,
   splitModel,
 } from "@loopyard/gateway";
-import { POLICIES, type Policy } from "@loopyard/loops";
+import type { Policy } from "@loopyard/loops";
 import { createGuardedAgent } from "./guard/identify.ts";
+import { POLICIES } from "./policies.ts";
 
 function problemWithModel(kind: string, model: string | undefined, dialects?: readonly Dialect[]) {
   if (model === undefined) return dialects && `${kind} needs a model, such as anthropic/MODEL`;

@@ -11,6 +11,7 @@ import {
 import { type Equipped, equip, Graders, Reuse } from "@loopyard/grader";
 import type { Policy } from "@loopyard/loops";
 import { History } from "@loopyard/metrics";
+import { VisibleTests } from "@loopyard/pipeline";
 import { assetOf } from "./environment.ts";
 import { grantsInForce } from "./grants.ts";
 import { createGuardedAgent } from "./guard/identify.ts";
@@ -32,6 +33,7 @@ export interface Trial extends TrialParts {
   line: ModelLine;
   graders: Graders;
   reuse: Reuse;
+  visibleTests: VisibleTests;
 }
 
 function checkModels({ models, spec, account }: TrialParts, identity: AgentIdentity): void {
@@ -110,6 +112,7 @@ export async function openTrial(given: TrialParts): Promise<Trial> {
       station,
       line: new ModelLine({ ...parts, history, record }),
       graders,
+      visibleTests: new VisibleTests(graders.parts, history.manifest.loop.gateTests),
       reuse: new Reuse(graders),
     };
   } catch (error) {

@@ -3,7 +3,14 @@ import { readFile } from "node:fs/promises";
 import { delimiter, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Fault, InputError, type Manifest, messageOf } from "@loopyard/contract";
-import { POLICIES, type Policy } from "@loopyard/loops";
+import { type Policy, POLICIES as SIMPLE_POLICIES } from "@loopyard/loops";
+import { pipeline } from "@loopyard/pipeline";
+
+/** Those that come with Loopyard. */
+export const POLICIES: ReadonlyMap<string, Policy> = new Map(SIMPLE_POLICIES).set(
+  pipeline.name,
+  pipeline,
+);
 
 const NAME = /^[a-z][a-z0-9-]{0,62}$/;
 

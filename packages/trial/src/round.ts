@@ -3,6 +3,8 @@ import { type EventBody, Fault, paperworkOf } from "@loopyard/contract";
 import { hasSolution, referenceSteps } from "@loopyard/grader";
 import { fullPrompt } from "@loopyard/loops";
 import { feedbackFrom, newsFor, notesFor, toldUnits } from "./briefing.ts";
+import { Desk } from "./desk.ts";
+import { openGate } from "./gate.ts";
 import type { Trial } from "./open.ts";
 import { planNews } from "./plan.ts";
 import { roundTimeOf } from "./round-time.ts";
@@ -30,6 +32,9 @@ export async function playRound(trial: Trial): Promise<void> {
   await openSteps(trial, sandbox, disclosed);
   await sandbox.put("workspace", notesFor(task, paperwork, told, feedback));
 
+  const desk = new Desk(trial, sandbox, round, from.agentState);
+  const gate = await openGate(trial, desk, round);
+
   const watcher = await Watcher.start(trial, sandbox, round);
   try {
     const roundMs = Math.min(
@@ -37,7 +42,7 @@ export async function playRound(trial: Trial): Promise<void> {
       roundLimitMs(trial, told),
     );
     const script = scriptFor(trial, told, watcher);
-    const stage = stageOf(trial, { sandbox, round, roundMs, from, script });
+    const stage = stageOf(trial, { sandbox, round, roundMs, from, script, desk });
     const situation = {
       number: round,
       instruction: task.instruction,
@@ -48,16 +53,19 @@ export async function playRound(trial: Trial): Promise<void> {
       paperwork,
       feedbackLevel: loop.feedback,
       feedback,
+      rolledBack: gate?.rolledBack,
+      pipeline: loop.pipeline,
       deadline: new Date(Date.now() + roundMs),
       state: from.policyState,
     };
     const standardPrompt = fullPrompt(situation);
     const { outOfTime, ...used } = await stage.host((moves) =>
-      trial.policy.play({ ...situation, ...moves, standardPrompt }),
+      trial.policy.play({ ...situation, ...(gate?.telling(moves) ?? moves), standardPrompt }),
     );
     await watcher.stop();
+    await gate?.close();
     const { omitted, claims: claimed, ...trees } = await station.capture(sandbox);
-    const boundary = { ...trees, ...used };
+    const boundary = { ...trees, ...used, agentState: desk.agentState };
     const outOf = trial.line.outOf();
     const ended: EventBody = {
       type: "round.ended",

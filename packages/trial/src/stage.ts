@@ -5,6 +5,7 @@ import type { Sandbox } from "@loopyard/sandbox";
 import { textFile } from "./briefing.ts";
 import { AgentClock } from "./clock.ts";
 import { withContext } from "./context.ts";
+import type { Desk } from "./desk.ts";
 import { guardOfRound } from "./guard/round.ts";
 import type { Trial } from "./open.ts";
 import { takeTurn } from "./turn.ts";
@@ -21,13 +22,14 @@ interface Setting {
   roundMs: number;
   from: Boundary;
   script: Turn["script"];
+  desk: Desk;
 }
 
 /** The moves of a policy in one round, and what they have used up. */
-export function stageOf(trial: Trial, { sandbox, round, roundMs, from, script }: Setting) {
+export function stageOf(trial: Trial, { sandbox, round, roundMs, from, script, desk }: Setting) {
   const { signal, line } = trial;
   const { timeMs } = trial.history.manifest.limits;
-  const used = { agentState: from.agentState, timeSpentMs: from.timeSpentMs };
+  const used = { timeSpentMs: from.timeSpentMs };
   const guard = guardOfRound(trial, sandbox, round, from);
   const leftMs = () => from.timeSpentMs + roundMs - used.timeSpentMs;
   const isOver = () => leftMs() <= 0 || line.outOf() !== undefined;
@@ -49,14 +51,26 @@ export function stageOf(trial: Trial, { sandbox, round, roundMs, from, script }:
 
   const moves: Moves = {
     isOver,
+    timeLeftMs: () => Math.max(0, leftMs()),
+    snapshot: () => inTurn(() => desk.snapshot()),
+    restore: (to, options) => inTurn(() => desk.restore(to, options)),
+    changes: (before, after) => inTurn(() => desk.changes(before, after)),
+    diff: (before, after) => inTurn(() => desk.diff(before, after)),
+    test: (snapshot) => inTurn(() => desk.test(snapshot)),
+    gate: (before, after) => inTurn(() => desk.gate(before, after)),
+    record: (event) => inTurn(() => desk.record(event)),
+    propose: (text) => inTurn(() => desk.propose(text)),
     prompt: (text, options) =>
       inTurn(async () => {
         if (isOver()) return;
         const prompt = withContext(text, trial.spec.agent.context);
-        const resume = options?.resume ?? false;
-        const request = { sandbox, prompt, round, resume, signal, script, state: used.agentState };
-        const turn = await takeTurn(trial, request, leftMs(), guard);
-        used.agentState = turn.state;
+        const { resume = false, role, attempt = 1, timeoutMs = Infinity } = options ?? {};
+        if (role) await desk.record({ type: "role.started", role });
+        const part = role && { role, attempt };
+        const request = { sandbox, prompt, round, resume, part, signal, script };
+        const limitMs = Math.min(leftMs(), Math.max(1, timeoutMs));
+        const turn = await takeTurn(trial, { ...request, state: desk.agentState }, limitMs, guard);
+        desk.agentState = turn.state;
         used.timeSpentMs += turn.durationMs;
       }),
     run: (command, options) =>

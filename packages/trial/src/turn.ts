@@ -10,7 +10,7 @@ import { Transcript } from "./transcript.ts";
 
 type Request = Pick<
   Turn,
-  "sandbox" | "prompt" | "round" | "resume" | "signal" | "script" | "state"
+  "sandbox" | "prompt" | "round" | "resume" | "part" | "signal" | "script" | "state"
 >;
 
 /** How long an agent whose calls are refused has to end by itself. */

@@ -69,6 +69,14 @@ export function veilEvent<Event extends EventBody>(event: Event, exposure: Expos
     const states = { policyState: null, agentState: null, guardState: undefined };
     return { ...event, boundary: { ...body.boundary, ...states } };
   }
+  if (body.type === "gate.judged" && hidesFiles) return { ...event, tests: [] };
+  if (body.type === "control.applied" && hidesFiles) {
+    return { ...event, paths: [], ...(exposure.messages && { what: BLANK }) };
+  }
+  if ("why" in body && exposure.messages) return { ...event, why: BLANK };
+  if (body.type === "change.proposed" && hidesFiles) {
+    return { ...event, title: BLANK, body: NOTICE, patch: WITHHELD.hash };
+  }
   if (body.type === "snapshot.limited" && hidesFiles) return { ...event, paths: [] };
   return event;
 }
@@ -84,7 +92,8 @@ export function snapshotsIn(event: EventBody): (BlobHash | null)[] {
 export function openBlobsIn(event: EventBody, { solution, messages }: Exposure) {
   if (messages) return [];
   if (event.type === "agent.exited") return [event.prompt, event.log];
-  return solution ? [] : snapshotsIn(event);
+  if (solution) return [];
+  return event.type === "change.proposed" ? [event.patch] : snapshotsIn(event);
 }
 
 function isFaultedTrial(value: unknown): value is TrialView {

@@ -76,6 +76,8 @@ export async function detailOf(page: TrialPage, timeline: Timeline, room: number
     }
   }
 
+  const pipeline = page.pipeline();
+  if (pipeline.steps.length > 0 && take({ pipeline }, room / 2)) detail.pipeline = pipeline;
   const missed = await addAll(evidenceIn(timeline), room / 2);
   await addTranscript();
   await addAll(missed, 0);

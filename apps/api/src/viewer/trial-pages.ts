@@ -1,10 +1,13 @@
-import type {
-  EventBody,
-  Page,
-  SnapshotDiff,
-  Timeline,
-  TranscriptEntry,
-  UnitTests,
+import {
+  type EventBody,
+  type Page,
+  type PipelineView,
+  pipelineViewSchema,
+  processStepSchema,
+  type SnapshotDiff,
+  type Timeline,
+  type TranscriptEntry,
+  type UnitTests,
 } from "@loopyard/contract";
 import { type Frame, type TraceView, testsAt } from "@loopyard/metrics";
 import {
@@ -25,6 +28,8 @@ import { readKeptJson } from "./stored.ts";
 import { Views } from "./views.ts";
 
 export const MAX_ENTRIES = 200;
+const MAX_STEPS = 500;
+const STEP_TYPES = new Set<string>(processStepSchema.options.map(({ shape }) => shape.type.value));
 
 interface Parts {
   store: Store;
@@ -84,6 +89,18 @@ export class TrialPage {
     return diffSnapshots(store, snapshots, async () => {
       const { task, taskVersion } = await lookUp("trial", id, () => findTrial(store, id));
       return baseOf({ id: task, version: taskVersion });
+    });
+  }
+
+  pipeline(): PipelineView {
+    const { view, exposure } = this.#parts;
+    const { events, proposal } = view.process;
+    const steps = events.filter(({ type }) => STEP_TYPES.has(type));
+    return pipelineViewSchema.parse({
+      steps: steps.slice(-MAX_STEPS).map((event) => this.#veiled(event)),
+      omitted: Math.max(0, steps.length - MAX_STEPS),
+      pullRequest: proposal ? this.#veiled(proposal) : null,
+      withheld: Boolean(exposure?.solution || exposure?.messages),
     });
   }
 

@@ -34,6 +34,15 @@ function summary(trial: TrialDetail): string {
         count(metrics.flakyTests, "flaky test"),
       ].join(", "),
     );
+    const { gate, pipeline } = metrics;
+    if (pipeline)
+      lines.push(`Pipeline: ${pipeline.label}, after ${count(pipeline.attempts, "attempt")}`);
+    if (gate) {
+      const counts = [count(gate.verdicts, "verdict"), count(gate.rollbacks, "rollback")];
+      lines.push(
+        `Gate: ${counts.join(", ")}, ${gate.inconclusive} inconclusive; see trials pipeline`,
+      );
+    }
   }
   if (trial.voided) lines.push(`Voided, so on no board: ${safeLine(trial.voided.reason, 1000)}`);
   return [...lines, ...explainMarks(trial.marks)].join("\n");

@@ -15,6 +15,18 @@ export function addResults(program: Command): void {
     .description("print what the agent said and did; with --json, as an ATIF trajectory")
     .argument("<trial>", "its id", filled)
     .action(lazily(() => import("../commands/transcript.ts"), "transcript"));
+  usingService(trials.command("pipeline"))
+    .description("print a trial's label moves, its controls and the gate's verdicts")
+    .argument("<trial>", "its id", filled)
+    .action(lazily(() => import("../commands/pipeline.ts"), "steps"));
+  usingService(trials.command("pull-request"))
+    .description("print the pull-request text that a pipeline ended with")
+    .argument("<trial>", "its id", filled)
+    .action(lazily(() => import("../commands/pipeline.ts"), "pullRequest"));
+  usingService(trials.command("patch"))
+    .description("print the patch that a pipeline ended with, for git apply")
+    .argument("<trial>", "its id", filled)
+    .action(lazily(() => import("../commands/pipeline.ts"), "patch"));
 
   program
     .command("reports")

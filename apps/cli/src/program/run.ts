@@ -50,7 +50,7 @@ export function addRun(program: Command): void {
     ),
     setting(
       "--loop <policy>",
-      "continuation (default), single, ralph, goal, fanout, or a module's path",
+      "continuation (default), single, ralph, goal, fanout, pipeline, or a module's path",
     ).argParser(filled),
     setting("--rounds <n>", "the most rounds (default: 3)").argParser(wholeNumber(1, MAX_ROUNDS)),
     setting("--stop <rule>", "what ends a trial early").choices(STOP_RULES),

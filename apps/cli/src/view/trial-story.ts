@@ -1,4 +1,10 @@
-import { type EventOf, PLAN_MISSING, type Progress, type TraceEvent } from "@loopyard/contract";
+import {
+  describeVerdict,
+  type EventOf,
+  PLAN_MISSING,
+  type Progress,
+  type TraceEvent,
+} from "@loopyard/contract";
 import { type Colors, count, safeLine, someOf } from "./text.ts";
 
 const PREPARING = {
@@ -64,6 +70,21 @@ export class TrialStory {
       case "checkpoint.confirmed":
         this.#progress = event.progress;
         return [];
+      case "role.started":
+        this.#activity = `round ${event.round}, ${event.role}`;
+        return [];
+      case "label.moved":
+        return [dim(`${event.to}: ${safeLine(event.why)}`)];
+      case "control.applied":
+        return [
+          yellow(
+            `${safeLine(event.what)}${event.paths.length > 0 ? `: ${someOf(event.paths)}` : ""}`,
+          ),
+        ];
+      case "gate.judged":
+        return [(event.outcome === "broken" ? yellow : dim)(`gate: ${describeVerdict(event)}`)];
+      case "work.undone":
+        return [yellow("rolled back")];
       case "plan.read":
         if (!event.problem || event.problem.endsWith(PLAN_MISSING)) return [];
         return [yellow(`no plan: ${safeLine(event.problem)}`)];

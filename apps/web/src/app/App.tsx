@@ -27,6 +27,8 @@ import { useSession } from "./session.ts";
 const source: TrialSource = {
   ...client.viewer,
   trial: (id) => client.trial(id),
+  pipeline: client.pipeline.view,
+  patchUrl: (trial) => apiUrl("trials", trial, "patch"),
   task: (reference) => client.task(reference),
   blobUrl: (trial, hash) => apiUrl("trials", trial, "blobs", hash),
   taskPath: ({ task, taskVersion }) => taskPath(task, taskVersion),

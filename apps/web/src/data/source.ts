@@ -1,12 +1,14 @@
-import type { Client, TaskView, TrialView } from "@loopyard/contract";
+import type { Client, PipelineView, TaskView, TrialView } from "@loopyard/contract";
 import { createContext, use } from "react";
 
 /** Where a trial's page gets its data: from the API, or from inside a saved report. */
 export interface TrialSource
   extends Pick<Client["viewer"], "timeline" | "transcript" | "tests" | "diff"> {
   trial(id: string): Promise<TrialView>;
+  pipeline(id: string): Promise<PipelineView>;
   /** A report has neither blobs nor pages for tasks. */
   blobUrl?(trial: string, hash: string): string;
+  patchUrl?(trial: string): string;
   taskPath?(trial: TrialView): string;
   task?(reference: string): Promise<TaskView>;
 }

@@ -69,6 +69,7 @@ export function specOf({ tasks, agents, settings }: Draft): RunSpecInput {
       stop: textOf(settings.stop),
       feedback: textOf(settings.feedback),
       disclosure: textOf(settings.disclosure),
+      gate: textOf(settings.gate),
     },
     attempts: numberOf("Attempts", settings.attempts),
     concurrency: numberOf("Trials at once", settings.concurrency),

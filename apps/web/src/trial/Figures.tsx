@@ -1,4 +1,5 @@
 import {
+  isGated,
   type Manifest,
   type Metrics,
   SCENARIO_END_TEXTS,
@@ -86,6 +87,7 @@ const manifestFacts = ({ task, agent, loop, limits, ...manifest }: Manifest): Fa
   ["Agent", visible(`${agent.kind}@${shortId(agent.version)}`)],
   ["Model", visible(agent.model ?? NONE)],
   ["Loop", visible(`${loop.policy}, ${counted(loop.rounds, "round")}`)],
+  ["Gate", isGated(loop) ? "baseline" : "none"],
   ["Stops when", loop.stop],
   ["Feedback", loop.feedback],
   ["Disclosure", loop.disclosure],

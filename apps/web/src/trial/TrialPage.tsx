@@ -12,6 +12,7 @@ import { Page } from "../ui/Page.tsx";
 import { readable } from "../ui/text.ts";
 import { Course } from "./Course.tsx";
 import { TrialDetails, TrialHeadlines } from "./Figures.tsx";
+import { Pipeline } from "./Pipeline.tsx";
 import { Stages } from "./Stages.tsx";
 import { Turns } from "./Turns.tsx";
 
@@ -44,6 +45,7 @@ export function TrialPage({ Actions }: { Actions?: ComponentType<{ trial: TrialV
           {trial.metrics && <TrialHeadlines trial={trial} metrics={trial.metrics} />}
           {trial.metrics?.scenario && <Turns scenario={trial.metrics.scenario} />}
           <Course trial={trial} isLive={isUnderWay(trial)} />
+          <Pipeline trial={trial} isLive={isUnderWay(trial)} />
           {trial.metrics?.stages && <Stages stages={trial.metrics.stages} />}
           <TrialDetails trial={trial} />
         </Page>

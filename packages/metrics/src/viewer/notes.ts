@@ -1,5 +1,10 @@
 // What a transcript says of the events that are not the agent's own steps.
-import type { EventBody, EventOf, TranscriptEntry } from "@loopyard/contract";
+import {
+  describeVerdict,
+  type EventBody,
+  type EventOf,
+  type TranscriptEntry,
+} from "@loopyard/contract";
 
 const NAMES_SHOWN = 10;
 
@@ -24,6 +29,14 @@ const WORDING = {
   "round.started": ({ round, disclosed }) =>
     `Round ${round} started.${disclosed.length > 0 ? ` New units: ${some(disclosed)}.` : ""}`,
   "loop.noted": ({ text }) => text,
+  "label.moved": ({ to, why }) => `The label is now ${to}: ${why}.`,
+  "role.started": ({ role }) => `The ${role} starts.`,
+  "control.applied": ({ what, paths }) => `${what}${paths.length > 0 ? `: ${some(paths)}` : "."}`,
+  "reproduction.checked": ({ failing }) =>
+    failing > 0 ? `Reproduced: ${failing} of the new tests fail.` : "Not reproduced.",
+  "gate.judged": (verdict) => `The gate: ${describeVerdict(verdict)}.`,
+  "work.undone": ({ why }) => `Rolled back: ${why}.`,
+  "change.proposed": ({ title, draft }) => `Proposed${draft ? " as a draft" : ""}: ${title}`,
   "model.retried": ({ reason, waitMs }) =>
     `A call to the model failed, and is tried again in ${seconds(waitMs)}: ${reason}`,
   "agent.exited": ({ outcome, exitCode, durationMs }) => {

@@ -2,6 +2,7 @@ import type { EventOf, Timeline, TraceEvent } from "@loopyard/contract";
 import { at, hasTests } from "@loopyard/scheduler";
 import type { Course } from "../course.ts";
 import { History } from "../history.ts";
+import { isProcessEvent, processOf } from "../process.ts";
 import { Clock } from "./clock.ts";
 import { cellsOf, type Frame, newsOf, rowsOf, weightOf } from "./frames.ts";
 
@@ -37,6 +38,11 @@ export class TraceView {
   /** The agent's last plan, as the trace has it. */
   get plan(): EventOf<"plan.read"> | undefined {
     return this.#history?.plan;
+  }
+
+  /** What the gate and the role pipeline did. Each event is one that was given to `add`. */
+  get process() {
+    return processOf(this.#history);
   }
 
   /** A pause's number also finds the round end that took its place. */
@@ -88,7 +94,7 @@ export class TraceView {
     const before = this.#history?.now.timeline.last;
     this.#history = this.#follow(event);
     this.clock.follow(event, this.#history);
-    if ("graph" in event || "boundary" in event || "results" in event) {
+    if ("graph" in event || "boundary" in event || "results" in event || isProcessEvent(event)) {
       this.weight += 2 * JSON.stringify(event).length;
     }
     if (event.type === "checkpoint.graded" || event.type === "checkpoint.confirmed") {

@@ -74,6 +74,7 @@ export class Sidecar {
     return {
       fingerprint: (selection) => this.#ask({ call: "fingerprint", selection }),
       scan: (selection) => this.#ask({ call: "scan", selection }),
+      originals: (paths) => this.#ask({ call: "originals", paths }),
       read: (root, path, size) => this.#call({ call: "read", root, path, size }),
     };
   }

@@ -37,6 +37,9 @@ async function answer(call: Exclude<Call, { call: "read" }>, body: ByteReader): 
     case "fingerprint":
       if (!watcher) throw new Error("nothing is being watched");
       return watcher[call.call](call.selection);
+    case "originals":
+      if (!watcher) throw new Error("nothing is being watched");
+      return watcher.originals(call.paths);
     case "size":
       return sizeOf(MOUNTS[call.root], call.path) ?? null;
     case "write": {

@@ -26,6 +26,7 @@ export async function watchFolders(paths: Record<Root, string>): Promise<Watcher
   return {
     fingerprint: (selection) => scanners[selection.root].fingerprint(selection),
     scan: (selection) => scanners[selection.root].scan(selection),
+    originals: async (paths) => scanners.workspace.originals(paths),
     read: (root, path, size) => readChunks(paths[root], path, size),
   };
 }

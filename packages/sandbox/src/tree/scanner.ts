@@ -60,6 +60,10 @@ export class Scanner {
     return digest.digest("hex");
   }
 
+  originals(paths: readonly string[]): SnapshotEntry[] {
+    return paths.flatMap((path) => this.#image.get(path) ?? []);
+  }
+
   async scan(selection: Omit<Selection, "root">): Promise<Scan> {
     const select = selector(selection);
     const omitted: string[] = [];

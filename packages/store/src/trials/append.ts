@@ -7,6 +7,7 @@ export function blobsNamedBy(event: EventBody): BlobHash[] {
   return [
     "prompt" in event && event.prompt,
     "log" in event && event.log,
+    "patch" in event && event.patch,
     "snapshot" in event && event.snapshot,
     "boundary" in event && [event.boundary.snapshot, event.boundary.notes, event.boundary.home],
   ]
