@@ -7,6 +7,7 @@ import { addDoctor } from "./program/doctor.ts";
 import { addEffects } from "./program/effects.ts";
 import { addEnsemble } from "./program/ensemble.ts";
 import { addGrants } from "./program/grants.ts";
+import { addGuard } from "./program/guard.ts";
 import { addResults } from "./program/results.ts";
 import { addRun } from "./program/run.ts";
 import { addRuns } from "./program/runs.ts";
@@ -23,6 +24,7 @@ const COMMANDS = [
   addSuites,
   addStamina,
   addGrants,
+  addGuard,
   addRuns,
   addResults,
   addBoard,

@@ -1,3 +1,6 @@
+export { openModel, providersFrom } from "@loopyard/gateway";
+export { checkCommand } from "./check.ts";
+export { commandLine } from "./command-line.ts";
 export { createGuard, MAX_STRIKES } from "./guard.ts";
 export type * from "./interface.ts";
 export { GUARD_PROMPT } from "./prompt.ts";

@@ -43,6 +43,7 @@ const ALLOWED = {
   cli: [
     "ensembles",
     "experiments",
+    "guard",
     "statistics",
     "api",
     "worker",
@@ -58,6 +59,7 @@ const ALLOWED = {
   ],
   bench: [
     "ensembles",
+    "guard",
     "tooling",
     "scheduler",
     "metrics",
