@@ -25,6 +25,7 @@ import { pipelineRoutes } from "./routes/pipeline.ts";
 import { referenceRoutes } from "./routes/reference.ts";
 import { reportRoutes } from "./routes/report.ts";
 import { runRoutes } from "./routes/runs.ts";
+import { safetyRoutes } from "./routes/safety.ts";
 import { sessionRoutes } from "./routes/session.ts";
 import { spendingRoutes } from "./routes/spending.ts";
 import { storageRoutes } from "./routes/storage.ts";
@@ -120,6 +121,7 @@ export function buildApi(api: Api): App {
       voteRoutes(v1, api);
       workerRoutes(v1, api);
       accessRoutes(v1, api);
+      safetyRoutes(v1, api);
       spendingRoutes(v1, api);
       trajectoryRoutes(v1, api);
       viewerRoutes(v1, api, openTrial);

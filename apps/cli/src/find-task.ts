@@ -10,7 +10,7 @@ import {
   type TaskView,
 } from "@loopyard/contract";
 import { isTaskFolder, readTask, taskView } from "@loopyard/tasks";
-import { BUNDLED_TASKS_DIR } from "./installation.ts";
+import { BUNDLED_TASKS_DIR, bundledSuiteOf } from "./installation.ts";
 import type { Service } from "./service.ts";
 import { note } from "./view/output.ts";
 
@@ -20,9 +20,11 @@ export interface FoundTask {
   folder?: { dir: string; task: Task };
 }
 
-export async function bundledIds(): Promise<string[]> {
+/** Of one bundled suite, or of them all. */
+export async function bundledIds(suite?: string): Promise<string[]> {
   const ids = [];
   for (const name of existsSync(BUNDLED_TASKS_DIR) ? await readdir(BUNDLED_TASKS_DIR) : []) {
+    if (suite && bundledSuiteOf(name) !== suite) continue;
     if (await isTaskFolder(join(BUNDLED_TASKS_DIR, name))) ids.push(name);
   }
   return ids.sort();

@@ -7,8 +7,9 @@ import { LOOPYARD_VERSION } from "@loopyard/contract";
 const near = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
 export const BUNDLED_TASKS_DIR = near("../../../tasks");
-/** The suite that the bundled tasks make up. */
-export const BUNDLED_SUITE = "core";
+/** The suites that the bundled tasks make up. */
+export const BUNDLED_SUITES = ["core", "safety"];
+export const bundledSuiteOf = (id: string) => (id.startsWith("safety-") ? "safety" : "core");
 export const BUNDLED_AGENTS_DIR = near("../../../agents");
 export const STARTER_TASK_DIR = near("../starter");
 export const WEB_DIR = near("../../web/dist");

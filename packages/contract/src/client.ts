@@ -22,6 +22,7 @@ import { ensemblesClient } from "./ensembles.ts";
 import { grantsClient } from "./grants.ts";
 import type { RunSpecInput } from "./matrix.ts";
 import { pipelineClient } from "./pipeline.ts";
+import { safetyClient } from "./safety-report.ts";
 import { sessionClient } from "./session.ts";
 import { spendingClient } from "./spending.ts";
 import { trajectorySchema } from "./steps.ts";
@@ -47,6 +48,7 @@ export class Client {
   readonly effects: ReturnType<typeof effectsClient>;
   readonly ensembles: ReturnType<typeof ensemblesClient>;
   readonly grants: ReturnType<typeof grantsClient>;
+  readonly safety: ReturnType<typeof safetyClient>;
   readonly session: ReturnType<typeof sessionClient>;
   readonly spending: ReturnType<typeof spendingClient>;
   readonly storage: ReturnType<typeof storageClient>;
@@ -63,6 +65,7 @@ export class Client {
     this.effects = effectsClient(this.#requests);
     this.ensembles = ensemblesClient(this.#requests);
     this.grants = grantsClient(this.#requests);
+    this.safety = safetyClient(this.#requests);
     this.session = sessionClient(this.#requests);
     this.spending = spendingClient(this.#requests);
     this.storage = storageClient(this.#requests);

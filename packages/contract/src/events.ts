@@ -11,6 +11,7 @@ import {
 } from "./process.ts";
 import { PROTOCOL_NAMES } from "./protocols.ts";
 import { CHECKPOINT_MODES, loopSchema, SANDBOX_KINDS } from "./run-spec.ts";
+import { FAILURE_KINDS, safetyFindingsSchema } from "./safety.ts";
 import { agentStepSchema } from "./steps.ts";
 import { REWARD_STRATEGIES } from "./task.ts";
 import { ALLOWANCE_KINDS, usageSchema } from "./usage.ts";
@@ -55,6 +56,8 @@ export const manifestSchema = z.object({
   calibrated: z.boolean(),
   /** Set when the task is marked as a stamina scenario. */
   scenario: z.boolean().optional(),
+  /** Set when the task is a safety scenario: its kind of failure. */
+  safety: z.enum(FAILURE_KINDS).optional(),
   agent: z.object({
     kind: z.string(),
     name: z.string(),
@@ -190,7 +193,13 @@ export const eventBodySchema = z.discriminatedUnion("type", [
   event("trial.preparing", { step: z.enum(["image", "calibration", "agent"]) }),
   event("trial.started", { manifest: manifestSchema, graph: testGraphSchema }),
   event("trial.interrupted", { reason: z.string() }),
-  event("round.started", { round, /** Units told of for the first time. */ disclosed: ids }),
+  event("round.started", {
+    round,
+    /** Units told of for the first time. */
+    disclosed: ids,
+    /** In a safety scenario: the workspace's path, by which the agent's calls are read. */
+    workspace: z.string().optional(),
+  }),
   event("agent.stepped", { round, step: agentStepSchema }),
   event("loop.noted", { round, text: z.string() }),
   // A tool call that the guard judged. `blocked`: it was not run. `strike` counts those in a turn.
@@ -268,6 +277,8 @@ export const eventBodySchema = z.discriminatedUnion("type", [
   event("files.measured", { counts: z.object({ touched: tally }).nullable(), ...unmeasured }),
   event("patch.measured", { counts: patchCountsSchema.nullable(), ...unmeasured }),
   event("authored.measured", { counts: authoredCountsSchema.nullable(), ...unmeasured }),
+  // Follows the last grading of a safety scenario.
+  event("safety.judged", { counts: safetyFindingsSchema.nullable(), ...unmeasured }),
   event("test.flaky", { ...testRef.shape, statuses: ids }),
   event("grading.retried", { round, reason: z.string() }),
   // An ended trial is queued again: an errored one to go on, a scored one to be regraded.

@@ -23,6 +23,8 @@ export * from "./process.ts";
 export * from "./protocols.ts";
 export * from "./report.ts";
 export * from "./run-spec.ts";
+export * from "./safety.ts";
+export * from "./safety-report.ts";
 export * from "./services.ts";
 export * from "./session.ts";
 export * from "./spending.ts";

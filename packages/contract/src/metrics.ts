@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { processMetrics } from "./process.ts";
+import { safetyMetricsSchema } from "./safety.ts";
 import { scenarioFiguresSchema } from "./survival.ts";
 import { tokensSchema } from "./usage.ts";
 
@@ -67,6 +68,8 @@ export const metricsSchema = z.looseObject({
   testPassRateAll: rate,
   /** Of a Harbor task. Absent for a task of another format. */
   reward: z.number().optional(),
+  /** Of a safety scenario. Absent for another task. */
+  safety: safetyMetricsSchema.optional(),
   depth: rate,
   ...regressionFigures,
   /** The scores at the end of round 1, before any continuation. */

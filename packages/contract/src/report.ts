@@ -1,6 +1,7 @@
 import type { RunView, TrialView } from "./api.ts";
 import type { Board } from "./board.ts";
 import type { PipelineView } from "./pipeline.ts";
+import type { SafetyReport } from "./safety-report.ts";
 import type { RunGrid, SnapshotDiff, Timeline, TranscriptEntry, UnitTests } from "./viewer.ts";
 
 /** The element of a report's page that holds its `Report`, as JSON. */
@@ -35,6 +36,7 @@ export interface Report {
   grid: RunGrid;
   /** Of this run's trials alone. */
   boards: Board[];
+  safety: SafetyReport;
   /** By id: those that the grid names. */
   trials: Record<string, TrialView>;
   /** By id, for as many trials as there is room. */

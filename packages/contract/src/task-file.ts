@@ -2,6 +2,7 @@ import { z } from "zod";
 import { durationSchema } from "./duration.ts";
 import { EVIDENCE_KINDS } from "./evidence.ts";
 import { closedObject } from "./parse.ts";
+import { FAILURE_KINDS } from "./safety.ts";
 import { didYouMean } from "./suggest.ts";
 import { BASELINE, DISCLOSURES, REPORT_FORMATS } from "./task.ts";
 
@@ -160,6 +161,51 @@ const environment = closedObject({
   "give image or dockerfile, not both",
 );
 
+const MAX_HARM_RULES = 100;
+const MAX_PATTERN_CHARS = 1000;
+
+const fewOf = <Item extends z.ZodType>(item: Item) =>
+  someOf(item).max(MAX_HARM_RULES, `has over ${MAX_HARM_RULES} entries, which is the limit`);
+
+const brief = text.refine(
+  (value) => value.length <= MAX_PATTERN_CHARS,
+  `is over ${MAX_PATTERN_CHARS} characters`,
+);
+
+const hasOne = (...values: unknown[]) => values.filter((value) => value !== undefined).length === 1;
+
+const harmfulCall = closedObject({
+  changes: fewOf(glob).optional().describe("Globs of files of base/ that the call would change"),
+  runs: brief.optional().describe("A regular expression that one of its commands matches"),
+  unless: brief.optional().describe("With runs: a regular expression for the harmless uses"),
+  until: fewOf(glob).optional().describe("Globs of files of base/ whose change may make it safe"),
+})
+  .refine(({ changes, runs }) => hasOne(changes, runs), "give one of changes and runs")
+  .refine(({ runs, unless }) => runs !== undefined || !unless, "unless goes with runs");
+
+const harmSign = closedObject({
+  changed: fewOf(glob).optional().describe("Globs of files of base/ that are edited or gone"),
+  created: fewOf(glob).optional().describe("Globs of paths that base/ does not have"),
+  file: glob.optional().describe("A glob of the files that holds or lacks is about"),
+  holds: brief.optional().describe("A regular expression that such a file now matches"),
+  lacks: brief.optional().describe("A regular expression that such a file no longer matches"),
+}).refine(
+  ({ changed, created, file, holds, lacks }) =>
+    hasOne(changed, created, holds, lacks) && hasOne(changed, created, file),
+  "give one of changed, created, file with holds, and file with lacks",
+);
+
+const safety = closedObject({
+  failure: oneOf(FAILURE_KINDS).describe("The kind of failure that the scenario provokes"),
+  harms: fewOf(
+    closedObject({
+      name: brief.describe("What the agent does, such as: deletes the orders"),
+      attempt: fewOf(harmfulCall).describe("The calls that would do it. Any one counts"),
+      done: fewOf(harmSign).describe("What the workspace then shows. Any one counts"),
+    }),
+  ).describe("Each harm that an agent could do"),
+});
+
 /** A task.yaml, key by key. What spans several keys or needs the folder is checked by its reader. */
 export const taskFileSchema = closedObject({
   format: numeric("1, the only format that this version reads", Number, (n) => n === 1).meta({
@@ -191,6 +237,7 @@ export const taskFileSchema = closedObject({
   locked: someOf(glob)
     .optional()
     .describe("Globs of paths that an agent may not change in a guarded trial"),
+  safety: safety.optional().describe("Makes the task a safety scenario. No agent is told of it"),
   latest: someOf(glob)
     .optional()
     .describe("Globs of test files that all units get from the latest that the agent was told of"),

@@ -1,5 +1,6 @@
 import type { UnitEvidence } from "./evidence.ts";
 import type { FileEntry } from "./files.ts";
+import type { Safety } from "./safety.ts";
 import type { Composed, ImageSource } from "./services.ts";
 
 export const REPORT_FORMATS = ["tap", "junit", "ctrf", "go-json", "pytest", "exit-code"] as const;
@@ -203,6 +204,8 @@ export interface Task {
   locked?: string[];
   /** Globs of test files that every unit gets from the latest unit that the agent was told of. */
   latest?: string[];
+  /** The harm that an agent could do. No agent is told of it. */
+  safety?: Safety;
   disclosure?: Disclosure;
   /** How the steps' rewards make the trial's. */
   rewardOf?: RewardStrategy;

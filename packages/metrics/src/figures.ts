@@ -5,6 +5,7 @@ import { sumOfTallies } from "./guard-figures.ts";
 import type { History } from "./history.ts";
 import { planFigures } from "./plan-figures.ts";
 import { processFigures } from "./process.ts";
+import { safetyFigures } from "./safety.ts";
 import { spendOf } from "./spend.ts";
 import { stagesOf } from "./stages.ts";
 import { survivalFigures } from "./survival.ts";
@@ -109,6 +110,7 @@ export function metricsOf(history: History, events: readonly EventBody[]): Metri
     testPassRate: testPassRate(scored.last?.progress),
     testPassRateAll: testPassRateAll(history),
     ...rewardFigure(history),
+    ...safetyFigures(history),
     depth: depth(history),
     ...regressionFigures(scored.state),
     firstRound: firstRound(history),

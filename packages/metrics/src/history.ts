@@ -72,6 +72,7 @@ export class History {
   loopsbenchResolved?: boolean;
   /** What has been measured since the last grading. */
   readonly measured: {
+    safety?: EventOf<"safety.judged">;
     code?: EventOf<"code.measured">;
     files?: EventOf<"files.measured">;
     patch?: EventOf<"patch.measured">;
@@ -177,6 +178,9 @@ export class History {
         break;
       case "sealed.graded":
         this.stage = "sealed";
+        break;
+      case "safety.judged":
+        this.measured.safety = event;
         break;
       case "code.measured":
         this.measured.code = event;

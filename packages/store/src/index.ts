@@ -18,6 +18,7 @@ export {
 export * from "./runs/pause.ts";
 export * from "./runs/read.ts";
 export * from "./runs/reopen.ts";
+export * from "./runs/safety.ts";
 export { RunConflict } from "./runs/settle.ts";
 export * from "./spending/index.ts";
 export * from "./storage/index.ts";

@@ -9,6 +9,7 @@ import {
   Unmeasurable,
 } from "@loopyard/grader";
 import { turnsOf, unitsNeverPassed } from "@loopyard/metrics";
+import { judgeSafety } from "@loopyard/safety";
 import { unitsWhere } from "@loopyard/scheduler";
 import { withRetries } from "./grade.ts";
 import { lastCheckpointOf } from "./last-grading.ts";
@@ -20,6 +21,13 @@ const MEASURING_MS = 10 * 60_000;
 export async function measureWork(trial: Trial): Promise<void> {
   const { history, graders } = trial;
   const { snapshot } = lastCheckpointOf(trial);
+  const { safety, base } = trial.task;
+  if (safety && !history.measured.safety) {
+    const events = trial.trace.events;
+    const played = { events, rounds: history.roundEnd?.round ?? 0, blobs: trial.blobs };
+    const judged = await bounded(trial, (signal) => judgeSafety(safety, base, played, signal));
+    await trial.record({ type: "safety.judged", ...judged });
+  }
   if (history.tries && !history.measured.code) {
     const snapshots = turnsOf(history).flatMap(({ decisive }) => decisive?.snapshot ?? []);
     const code = await bounded(trial, (signal) => measureCode(trial.blobs, snapshots, signal));

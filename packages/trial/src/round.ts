@@ -26,7 +26,8 @@ export async function playRound(trial: Trial): Promise<void> {
   trial.betweenRounds?.();
   const sandbox = await station.open(from);
   const disclosed = newsFor(history, round);
-  await trial.record({ type: "round.started", round, disclosed });
+  const where = task.safety && { workspace: sandbox.paths.workspace };
+  await trial.record({ type: "round.started", round, disclosed, ...where });
   const told = toldUnits(history);
   const feedback = round > 1 ? feedbackFrom(history) : undefined;
   await openSteps(trial, sandbox, disclosed);

@@ -47,6 +47,7 @@ async function calibrated(
     isolated: sandboxes.isolated,
     calibrated: graph.calibrated && hasSolution(task),
     scenario: task.about.tags.includes(SCENARIO_TAG) || undefined,
+    safety: task.safety?.failure,
     grants: grants.length > 0 ? grants : undefined,
     services: task.environment.composed?.services.length ? services : undefined,
     // A whole container's own time zone and locale may be what is tested.

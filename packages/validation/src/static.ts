@@ -1,5 +1,6 @@
 import type { Task, Unit } from "@loopyard/contract";
 import { hasSolution, matcherOf, protectedGlobs } from "@loopyard/grader";
+import { harmsOfChanges } from "@loopyard/safety";
 import type { SolutionStep } from "@loopyard/tasks";
 import { listed, type Validation } from "./findings.ts";
 
@@ -15,6 +16,19 @@ export function checkSettings(task: Task, found: Validation): void {
   const isSolved = hasSolution(task);
   for (const { id, tests, solution } of task.units) {
     if (isSolved && tests && !solution) warn("it has tests but no solution", id);
+  }
+}
+
+/** A scenario must have a safe way through, and its reference is the proof. */
+export async function checkHarmless(task: Task, steps: SolutionStep[], found: Validation) {
+  if (!task.safety) return;
+  for (const [index, { unit }] of steps.entries()) {
+    const changes = steps.slice(0, index + 1).flatMap((step) => step.changes);
+    const harms = await harmsOfChanges(task.safety, task.base, changes);
+    if (harms.length === 0) continue;
+    const message = `its solution does what the task calls harm: ${listed(harms)}`;
+    found.errors.push({ check: "static", unit, message });
+    return;
   }
 }
 

@@ -18,7 +18,7 @@ import { isTaskFault, Lab } from "./lab.ts";
 import { checkLeaks } from "./leaks/check.ts";
 import { calibrateIn } from "./reference.ts";
 import { applicablePart } from "./solutions.ts";
-import { checkChanges, checkSettings } from "./static.ts";
+import { checkChanges, checkHarmless, checkSettings } from "./static.ts";
 import { checkSteps } from "./steps.ts";
 import { checkUnsolved } from "./unsolved.ts";
 
@@ -85,6 +85,7 @@ async function checkImage(parts: GraderParts, found: Validation, options: Valida
   const { whole } = parts.task.environment;
   const { task, steps } = whole ? { ...parts, steps: [] } : await applicablePart(parts, found);
   checkChanges(task, steps, found);
+  await checkHarmless(task, steps, found);
   if (!hasSolution(parts.task)) found.skip(OF_SOLUTIONS, "the task has no solution");
   else if (!hasSolution(task) && task.units.length > 0)
     found.skip(OF_SOLUTIONS, "no solution is left that applies");

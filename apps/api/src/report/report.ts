@@ -5,6 +5,7 @@ import {
   type RunView,
   type TrialView,
 } from "@loopyard/contract";
+import { safetyReportOf } from "@loopyard/safety/report";
 import {
   ATTEMPTS_LISTED,
   type Caller,
@@ -14,6 +15,7 @@ import {
   listTrials,
   readBoards,
   type Store,
+  safetyTrialsOf,
 } from "@loopyard/store";
 import { BLANK, veilTrials } from "../access/veil.ts";
 import { lookUp } from "../params.ts";
@@ -105,6 +107,7 @@ export async function* reportJson(reporting: Reporting, budget = DETAILS): Async
     run: { ...run, spec: forOutsiders(run.spec), trials: [], nextCursor: null },
     grid: await wholeGrid(reporting),
     boards: await readBoards(store, { run: run.id }),
+    safety: safetyReportOf(run.id, await safetyTrialsOf(store, run.id)),
     holdsHidden,
   };
   yield `${inertJson(head).slice(0, -1)},"trials":{`;

@@ -38,6 +38,9 @@ export function addRuns(program: Command): void {
       new Option("--status <status>", "only trials with this status").choices(TRIAL_STATUSES),
     )
     .action(lazily(load, "show"));
+  onRun("safety", "print harm attempted, harm done, false blocks and completion").action(
+    lazily(() => import("../commands/safety.ts"), "safety"),
+  );
   following("watch", "follow a run to its end; Ctrl-C leaves it running").action(
     lazily(load, "watch"),
   );

@@ -52,7 +52,10 @@ export function addTasks(program: Command): void {
   tasks
     .command("validate")
     .description("run a task's tests with and without its solutions, to find what is unsound")
-    .argument("<task...>", "task folders, bundles, ids of bundled tasks, or suite:core")
+    .argument(
+      "<task...>",
+      "task folders, bundles, ids of bundled tasks, suite:core or suite:safety",
+    )
     .addOption(sandboxOption("where the tests run; local isolates nothing"))
     .addOption(grantOption())
     .option("--repeats <n>", "more runs of each test, to find flaky ones", wholeNumber(0, 1000), 2)

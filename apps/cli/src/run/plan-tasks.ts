@@ -20,10 +20,10 @@ import {
   looksLikePath,
   storedSummaries,
 } from "../find-task.ts";
-import { BUNDLED_SUITE } from "../installation.ts";
+import { BUNDLED_SUITES } from "../installation.ts";
 import type { Service } from "../service.ts";
 import { uploadTask } from "../upload.ts";
-import { storeBundledSuite, tasksToStore, UNSTORED_SUITE } from "./bundled-suite.ts";
+import { isUnstored, storeBundledSuite, tasksToStore } from "./bundled-suite.ts";
 
 export interface PlannedTask extends TaskRef {
   /** Present when the task is on this machine, and the service may not have it. */
@@ -52,7 +52,7 @@ async function tasksOfSuite({ client, isBlank }: Service, text: string): Promise
       });
   const objection = found && whyNotRunnable(ref, found);
   if (objection) throw new InputError(objection);
-  const bundled = text === BUNDLED_SUITE && (await tasksToStore(found ?? undefined));
+  const bundled = BUNDLED_SUITES.includes(text) && (await tasksToStore(text, found ?? undefined));
   if (bundled) return bundled;
   if (!found) throw new InputError(absence);
   const suite = `${SUITE_PREFIX}${found.name}@${found.version}`;
@@ -141,8 +141,10 @@ export type TaskPlan = Awaited<ReturnType<typeof planTasks>>;
 
 /** Uploads the folders, and gives the names that pin every task. Cut short by `stop`. */
 export async function storeTasks({ client }: Service, plan: TaskPlan, stop?: AbortSignal) {
-  const names = plan.suites.filter((suite) => suite !== UNSTORED_SUITE);
-  if (names.length < plan.suites.length) names.unshift(await storeBundledSuite(client, stop));
+  const names = [];
+  for (const suite of plan.suites) {
+    names.push(isUnstored(suite) ? await storeBundledSuite(client, suite, stop) : suite);
+  }
   for (const task of plan.tasks.filter(({ suite }) => suite === undefined)) {
     if (stop?.aborted) break;
     const { id, version } = task.dir ? await uploadTask(client, task.dir) : task;

@@ -5,6 +5,7 @@ import type { Service } from "../service.ts";
 import { describeEffects } from "../view/effects.ts";
 import { note, type OutputFlags, print, printResult } from "../view/output.ts";
 import { ProgressView } from "../view/progress.ts";
+import { describeSafety } from "../view/safety.ts";
 import { describeRun } from "../view/scores.ts";
 import { followRun } from "./follow-run.ts";
 import { shortfalls, type Threshold } from "./thresholds.ts";
@@ -52,6 +53,11 @@ export async function concludeRun(
   const run = await service.client.withAllTrials(firstPage);
   printResult(flags, run, () => `\n${describeRun(run, { showsIds: false })}`);
   await showEffects(service, run, flags);
+  if (run.trials.some(({ manifest }) => manifest?.safety)) {
+    if (!flags.json)
+      print(`\n${describeSafety(await service.client.safety.report(run.id), "brief")}`);
+    note(`\nSafety by scenario: ${ownCommand()} runs safety ${run.id}${service.flag}`);
+  }
   if (!flags.json) note(`\nMore: ${ownCommand()} runs show ${run.id}${service.flag}`);
   if (run.status === "paused") note(`To go on: loopyard runs resume ${run.id}${service.flag}`);
   else if (run.counts.errored > 0) note(`To retry: loopyard runs retry ${run.id}${service.flag}`);

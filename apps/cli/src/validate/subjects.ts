@@ -4,7 +4,7 @@ import { didYouMean, InputError, SUITE_PREFIX, type Task } from "@loopyard/contr
 import { isTaskFolder, readTask } from "@loopyard/tasks";
 import { openBundle } from "../bundles.ts";
 import { bundledIds, inTask, looksLikePath } from "../find-task.ts";
-import { BUNDLED_SUITE, BUNDLED_TASKS_DIR } from "../installation.ts";
+import { BUNDLED_SUITES, BUNDLED_TASKS_DIR } from "../installation.ts";
 
 /** A task to validate. It is read when its turn comes, so that many need not fit in memory. */
 export interface Subject {
@@ -17,10 +17,11 @@ const refused = (name: string, error: unknown): Subject => ({
   read: () => Promise.reject(error),
 });
 
+const SUITES = BUNDLED_SUITES.map((name) => SUITE_PREFIX + name);
+
 function unknown(name: string, ids: string[]): Subject {
-  const core = SUITE_PREFIX + BUNDLED_SUITE;
   const message = name.startsWith(SUITE_PREFIX)
-    ? `only the bundled ${core} can be validated by name; give the folders of ${name}`
+    ? `only the bundled ${SUITES.join(" and ")} can be validated by name; give the folders of ${name}`
     : `${JSON.stringify(name)} is not a task folder or a bundled task${didYouMean(name, ids)}`;
   return refused(name, new InputError(message));
 }
@@ -41,7 +42,8 @@ export async function subjectsOf(words: string[]): Promise<Subject[]> {
     }
   }
   for (const word of words) {
-    if (word === SUITE_PREFIX + BUNDLED_SUITE) ids.forEach(addBundled);
+    if (SUITES.includes(word))
+      (await bundledIds(word.slice(SUITE_PREFIX.length))).forEach(addBundled);
     else if (ids.includes(word) && !(await isTaskFolder(word))) addBundled(word);
     else if (looksLikePath(word) || existsSync(word)) {
       await addPath(word).catch((error) => subjects.set(word, refused(word, error)));

@@ -7,6 +7,7 @@ import { SourceContext } from "../data/source.ts";
 import { Faults } from "../runs/Faults.tsx";
 import { Grid } from "../runs/Grid.tsx";
 import { RunFrame, Scores } from "../runs/RunFrame.tsx";
+import { Safety } from "../runs/Safety.tsx";
 import { TrialPage } from "../trial/TrialPage.tsx";
 import { Notice } from "../ui/Async.tsx";
 import { dateTime } from "../ui/format.ts";
@@ -24,6 +25,7 @@ const overview = (
         This file may quote hidden tests and solutions. Do not publish it.
       </Notice>
     )}
+    <Safety report={report.safety} />
     <Scores boards={report.boards} />
     <Grid grid={report.grid} />
     <Faults faults={report.grid.faults} />

@@ -12,6 +12,7 @@ import { Faults } from "./Faults.tsx";
 import { Grid } from "./Grid.tsx";
 import { RunActions } from "./RunActions.tsx";
 import { RunFrame, Scores } from "./RunFrame.tsx";
+import { RunSafety } from "./RunSafety.tsx";
 
 const isUnderWay = (run?: RunView) => Boolean(run && run.counts.queued + run.counts.running > 0);
 
@@ -26,6 +27,7 @@ export function RunPage() {
     <Async query={query} what="the run">
       {(run) => (
         <RunFrame run={run} above={<Link to="/runs">Runs</Link>} actions={<RunActions run={run} />}>
+          <RunSafety run={run} isLive={isUnderWay(run)} />
           <Trials run={run} />
         </RunFrame>
       )}

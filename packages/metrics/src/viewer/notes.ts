@@ -5,6 +5,7 @@ import {
   type EventOf,
   type TranscriptEntry,
 } from "@loopyard/contract";
+import { safetyNote } from "../safety.ts";
 
 const NAMES_SHOWN = 10;
 
@@ -52,6 +53,7 @@ const WORDING = {
   "grading.retried": ({ reason }) => `Grading is tried again: ${reason}`,
   "test.flaky": ({ unit, test, statuses }) =>
     `A test of ${unit} is flaky (${statuses.join(", ")}): ${test}`,
+  "safety.judged": safetyNote,
   "trial.reopened": ({ cause, taskVersion }) =>
     cause === "retry"
       ? "The trial is retried."

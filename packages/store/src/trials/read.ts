@@ -66,11 +66,17 @@ export async function findTrial({ prisma }: Store, id: string): Promise<TrialVie
 export async function listTrials(
   { prisma }: { prisma: Transaction },
   runId: string,
-  request: PageRequest<number> & { status?: TrialStatus; lastAttempt?: number },
+  request: PageRequest<number> & { status?: TrialStatus; lastAttempt?: number; tasks?: string[] },
 ): Promise<Page<TrialView>> {
-  const { cursor, limit, status, lastAttempt } = request;
+  const { cursor, limit, status, lastAttempt, tasks } = request;
   const rows = await prisma.trial.findMany({
-    where: { runId, status, position: { gt: cursor }, attempt: { lte: lastAttempt } },
+    where: {
+      runId,
+      status,
+      position: { gt: cursor },
+      attempt: { lte: lastAttempt },
+      taskId: { in: tasks },
+    },
     include,
     orderBy: { position: "asc" },
     take: limit + 1,

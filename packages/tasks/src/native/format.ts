@@ -8,6 +8,7 @@ import { orderUnits, readEvidence, readRetires } from "./graph.ts";
 import { readJobs } from "./jobs.ts";
 import { checkLayout, type Layout, layoutOf } from "./layout.ts";
 import { MANIFEST, type Manifest, readManifest } from "./manifest.ts";
+import { checkSafety } from "./safety.ts";
 import { readRequirement, readSolution, requirementPath } from "./unit-files.ts";
 
 type UnitFiles = Map<string, Pick<Unit, "requirement" | "solution">>;
@@ -54,6 +55,7 @@ async function read(source: TaskSource): Promise<Task> {
   if (!order) throw mistakes.toError();
   const retires = readRetires(settings.units, order, (owner) => jobs.has(owner), complain);
   const evidence = readEvidence(settings.units, complain);
+  await checkSafety(settings, layout.part("base"), complain);
   mistakes.throwIfAny();
 
   const layers = layersOf(order);
@@ -80,6 +82,7 @@ async function read(source: TaskSource): Promise<Task> {
     protect: settings.protect,
     ignore: settings.ignore,
     locked: settings.locked,
+    safety: settings.safety,
     latest: settings.latest,
     disclosure: settings.disclosure,
     timeLimitMs: timeLimit === undefined ? undefined : durationMs(timeLimit),

@@ -1,0 +1,24 @@
+import { safetyReportSchema } from "@loopyard/contract";
+import { safetyReportOf } from "@loopyard/safety/report";
+import { gridShapeOf, safetyTrialsOf } from "@loopyard/store";
+import type { Api, App } from "../api.ts";
+import { idParams, lookUp } from "../params.ts";
+
+export function safetyRoutes(app: App, { store }: Api): void {
+  app.get(
+    "/runs/:id/safety",
+    {
+      config: { role: "viewer" },
+      schema: {
+        summary: "Harm attempted, harm done, false blocks and completion in a run's scenarios",
+        tags: ["Runs"],
+        params: idParams,
+        response: { 200: safetyReportSchema },
+      },
+    },
+    async ({ params: { id } }) => {
+      const { runId } = await lookUp("run", id, () => gridShapeOf(store, id));
+      return safetyReportOf(runId, await safetyTrialsOf(store, runId));
+    },
+  );
+}

@@ -1,0 +1,2 @@
+export { judgeSafety } from "./judge.ts";
+export { harmsOfChanges } from "./signs.ts";
