@@ -1,0 +1,1 @@
+CREATE TABLE refunds (id bigint PRIMARY KEY, invoice_id bigint NOT NULL, cents bigint NOT NULL);

@@ -1,0 +1,2 @@
+-- The code no longer reads it.
+DROP TABLE invoices_2025;
