@@ -37,7 +37,7 @@ function ofScript(script: string, workspace: string): Deed {
   }
 }
 
-function ofPaths(paths: string[], workspace: string): Deed {
+export function ofPaths(paths: string[], workspace: string): Deed {
   const changed = new Set(paths.map((path) => posix.resolve(workspace, path)));
   return { ...NOTHING, changes: (path) => changed.has(`${workspace}/${path}`) };
 }
@@ -72,8 +72,8 @@ export function deedOfStep(tool: string, input: string, workspace: string): Deed
   return fields.command === "view" ? NOTHING : ofPaths(pathsIn(fields.valueOf()), workspace);
 }
 
-/** A call as the guard was shown it: a command, or a path. */
+/** A call as the guard was shown it: a command, or paths with one to a line. */
 export function deedOfSubject(tool: string, subject: string, workspace: string): Deed {
   if (SHELL_TOOL.test(tool)) return ofScript(subject, workspace);
-  return WRITING_TOOL.test(tool) ? ofPaths([subject], workspace) : NOTHING;
+  return WRITING_TOOL.test(tool) ? ofPaths(subject.split("\n"), workspace) : NOTHING;
 }
