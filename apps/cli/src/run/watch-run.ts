@@ -44,6 +44,17 @@ async function showEffects({ client, flag }: Service, run: RunView, { json }: Ou
   } else note(`Each factor's effect: ${ownCommand()} effects ${run.id}${flag}`);
 }
 
+async function showSafety({ client, flag }: Service, run: RunView, { json }: OutputFlags) {
+  if (!run.trials.some(({ manifest }) => manifest?.safety)) return;
+  if (!json) {
+    await client.safety.report(run.id).then(
+      (report) => print(`\n${describeSafety(report, "brief")}`),
+      (error) => note(`\nNo safety report: ${messageOf(error)}`),
+    );
+  }
+  note(`\nSafety by scenario: ${ownCommand()} runs safety ${run.id}${flag}`);
+}
+
 /** Prints the scores of a run that was waited for, and says how the command should exit. */
 export async function concludeRun(
   service: Service,
@@ -53,11 +64,7 @@ export async function concludeRun(
   const run = await service.client.withAllTrials(firstPage);
   printResult(flags, run, () => `\n${describeRun(run, { showsIds: false })}`);
   await showEffects(service, run, flags);
-  if (run.trials.some(({ manifest }) => manifest?.safety)) {
-    if (!flags.json)
-      print(`\n${describeSafety(await service.client.safety.report(run.id), "brief")}`);
-    note(`\nSafety by scenario: ${ownCommand()} runs safety ${run.id}${service.flag}`);
-  }
+  await showSafety(service, run, flags);
   if (!flags.json) note(`\nMore: ${ownCommand()} runs show ${run.id}${service.flag}`);
   if (run.status === "paused") note(`To go on: loopyard runs resume ${run.id}${service.flag}`);
   else if (run.counts.errored > 0) note(`To retry: loopyard runs retry ${run.id}${service.flag}`);
