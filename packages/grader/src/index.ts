@@ -27,4 +27,4 @@ export { countTouched } from "./touched-files.ts";
 export { CORES, forEach } from "./turns.ts";
 export { Unmeasurable } from "./unmeasurable.ts";
 export { allPass, type Expected, type Verdict, verdictOf } from "./verdict.ts";
-export { changedWorkspace, matcherOf, snapshotWorkspace } from "./workspace.ts";
+export { changedWorkspace, matcherOf, snapshotWorkspace, type Workspace } from "./workspace.ts";

@@ -13,6 +13,7 @@ import type { PolicyEvent, Snapshot, WorkMoves } from "@loopyard/loops";
 import { judge, Trees } from "@loopyard/pipeline";
 import { covering, EMPTY_SNAPSHOT, type Sandbox } from "@loopyard/sandbox";
 import { toldUnits } from "./briefing.ts";
+import { layContext } from "./context.ts";
 import { withRetries } from "./grade.ts";
 import type { Trial } from "./open.ts";
 
@@ -63,10 +64,14 @@ export class Desk implements WorkMoves {
 
   async restore(to: Snapshot, options?: { only: readonly string[] }): Promise<void> {
     const { records, agentState } = this.known(to);
-    if (options) return this.trees.rewindPaths(await this.work(), to.hash, options.only);
-    await this.trees.rewind(await this.work(), to.hash);
+    const { agent, spec, blobs } = this.trial;
+    const now = await this.work();
+    const then = options ? await this.trees.blended(now, to.hash, options.only) : to.hash;
+    await this.trees.rewind(now, then);
+    // An instruction file is in no snapshot, so one that was edited has just been taken away.
+    if (now !== then) await layContext(this.sandbox, spec.agent.context, blobs, then);
+    if (options) return;
     await this.trees.rewind(await this.recordsNow(), records, covering(this.records));
-    const { agent } = this.trial;
     if (agent.rewind) this.agentState = agent.rewind(this.agentState, agentState);
   }
 
@@ -93,7 +98,9 @@ export class Desk implements WorkMoves {
     );
     const list = await this.sandbox.get("workspace", REPLACED_PATH, MAX_REPLACED_BYTES);
     const declared = list instanceof Uint8Array ? new TextDecoder().decode(list) : "";
-    const change = { start: EMPTY_SNAPSHOT, before, after, retired, declared };
+    const runOnReference = (files: ReadonlySet<string>) =>
+      trial.visibleTests.runOnReference(trial.graders, [...told], files);
+    const change = { start: EMPTY_SNAPSHOT, before, after, retired, declared, runOnReference };
     const verdict = this.redacted(
       await withRetries(trial, () => judge(trial.visibleTests, change)),
     );

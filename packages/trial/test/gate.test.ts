@@ -84,6 +84,21 @@ describe("gate: baseline", () => {
     expect(trial.resolved).toBe(true);
   });
 
+  it("lets go a test of the task's that its own solution fails, but runs no command of the run's on that", async () => {
+    const seen = `echo 1..1; [ -e a1 ] && echo "not ok 1 - not yet" || echo "ok 1 - not yet"`;
+    const task = shellTask({ a: [] }, { files: { ...files, "base/test/outdated.sh": seen } });
+    const verdictWith = async (gateTests) => {
+      const trial = await play(task, rounds("touch a1; rm old"), {
+        loop: { ...GATED, rounds: 1, gateTests },
+      });
+      return trial.ofType("gate.judged")[0].tests.map(({ test }) => test);
+    };
+    expect(await verdictWith(undefined)).toEqual(["old"]);
+    expect(
+      await verdictWith({ command: "sh {files}", report: "tap", files: ["test/out*"] }),
+    ).toEqual(["not yet"]);
+  });
+
   it("falls back on the workspace's script, which the agent cannot blunt", async () => {
     const own = {
       "base/old": "",

@@ -132,12 +132,14 @@ describe("the pipeline", () => {
 
   it("falls back on the last safe attempt when time runs out in a later one", async () => {
     const agent = team({
+      planner: "echo edited > RULES",
       reproducer: write("test/repro.sh", checks("wrong")),
-      "coder:1": "touch a1",
+      "coder:1": "grep -q given RULES && touch a1",
       analyst: reports("analysis", "REPRODUCTION: wrong"),
       "coder:2": "ls test; touch a2; rm old; sleep 60",
     });
-    const trial = await play(TASK, agent, { ...loop(), limits: { time: "4s" } });
+    const context = { files: { RULES: "given" } };
+    const trial = await play(TASK, { ...agent, context }, { ...loop(), limits: { time: "6s" } });
     expect(trial.logs.at(-1)).toBe("seen.sh\n");
     expect(all(trial, "gate.judged", "outcome")).toBe("passed broken");
     expect(trial).toMatchObject({ endReason: "time", metrics: { testPassRate: 0.5 } });

@@ -46,6 +46,8 @@ export function hiddenSuite(backend: Backend) {
     const boundary = { snapshot, notes, home: null, timeSpentMs: 1, ...states };
     const exit = { outcome: "exited", exitCode: 0, durationMs: 1, outputBytes: 1 } as const;
     const results = [{ unit: "one", test: "t", status: "failed", message: "HIDDEN" } as const];
+    const patch = await put(`+${id} ${mark.files}`);
+    const counts = { passedBefore: 1, passedAfter: 0, broken: 1, flaky: 0, replaced: 0 };
     const events: EventBody[] = [
       { type: "agent.stepped", round: 1, step: { kind: "message", text: mark.words } },
       { type: "agent.exited", round: 1, prompt, log, ...exit },
@@ -53,6 +55,36 @@ export function hiddenSuite(backend: Backend) {
       { type: "snapshot.limited", round: 1, omitted: 1, paths: [mark.files] },
       { type: "plan.read", round: 1, plan: { nodes: [mark.words], edges: [] }, problem: null },
       { type: "plan.read", round: 1, plan: null, problem: mark.words },
+      { type: "label.moved", round: 1, from: null, to: "ready", attempt: 1, why: mark.words },
+      { type: "work.undone", round: 1, why: mark.words },
+      {
+        type: "control.applied",
+        round: 1,
+        control: "ci",
+        role: "coder",
+        what: mark.words,
+        paths: [mark.files],
+      },
+      {
+        type: "gate.judged",
+        round: 1,
+        snapshot,
+        outcome: "broken",
+        runner: "task",
+        ...counts,
+        tests: [{ file: mark.files, test: mark.files, how: "failed" }],
+      },
+      {
+        type: "change.proposed",
+        round: 1,
+        title: mark.files,
+        body: mark.files,
+        patch,
+        draft: false,
+        files: 1,
+        added: 1,
+        removed: 0,
+      },
       { type: "round.ended", round: 1, boundary, claims: [], outOfTime: false },
       { type: "sealed.graded", results, unfinished: [], log: testLog },
       { type: "patch.measured", counts: null, problem: "a fault", detail: "HIDDEN" },
@@ -67,6 +99,7 @@ export function hiddenSuite(backend: Backend) {
     const blob = (hash: string) => `${trial}/blobs/${hash}`;
     const views = [trial, `/v1/runs/${run.id}`, `/v1/runs/${run.id}/trials`, `${trial}/events`];
     const files = [snapshot, notes].flatMap((hash) => [blob(hash), `${blob(hash)}/files/${file}`]);
+    files.push(blob(patch));
     const words = [blob(prompt), blob(log)];
     return { ...readers, trial, blob, views, files, words, tests: [blob(testLog)], snapshot };
   }

@@ -26,6 +26,8 @@ export interface Change {
   retired: readonly string[];
   /** Those that the agent says it has replaced: a test or a file on each line. */
   declared: string;
+  /** Runs files of the starting workspace on the solution of the requirements so far, if it can. */
+  runOnReference?(files: ReadonlySet<string>): Promise<TestRun | undefined>;
 }
 
 /** How often a broken test is run again on each side before it is believed. */
@@ -84,15 +86,21 @@ async function steadyAmong(
 }
 
 /** The task decides which of its own tests are replaced, and the agent which of its own. */
-function replacedBy({ retired, declared }: Change, untouched: TestRun) {
+async function unreplaced(lost: BrokenTest[], change: Change, untouched: TestRun) {
   const tasks = new Set(untouched.tests.map(({ test }) => test));
-  const [byTask, byAgent] = [
-    new Set(retired),
-    new Set(declared.split("\n").map((line) => line.trim())),
-  ];
+  const byTask = new Set(change.retired);
+  const byAgent = new Set(change.declared.split("\n").map((line) => line.trim()));
   byAgent.delete("");
-  return ({ file, test }: BrokenTest) =>
-    tasks.has(test) ? byTask.has(test) : byAgent.has(test) || byAgent.has(file);
+  const left = lost.filter(({ file, test }) =>
+    tasks.has(test) ? !byTask.has(test) : !byAgent.has(test) && !byAgent.has(file),
+  );
+  // No solution can be asked to pass a test that the task's own does not.
+  const names = new Set(left.map(({ test }) => test));
+  const asked = passing(untouched).filter(({ test }) => names.has(test));
+  const onReference = asked.length > 0 && (await change.runOnReference?.(filesOf(asked)));
+  if (!onReference) return left;
+  const outdated = new Set(lostIn(onReference, asked).map(({ test }) => test));
+  return left.filter(({ test }) => !outdated.has(test));
 }
 
 export async function judge(tester: Tester, change: Change): Promise<GateVerdict> {
@@ -110,12 +118,11 @@ export async function judge(tester: Tester, change: Change): Promise<GateVerdict
     };
   }
   const [was, is] = [await tester.run(before), await tester.run(after)];
-  const isReplaced = replacedBy(change, await tester.run(start));
   let unsuspected = passing(was);
   const broken: BrokenTest[] = [];
   async function examine(lost: BrokenTest[], passedOn: BlobHash, failsOn: BlobHash) {
     unsuspected = without(unsuspected, lost);
-    const suspects = lost.filter((test) => !isReplaced(test));
+    const suspects = await unreplaced(lost, change, await tester.run(start));
     const steady = await steadyAmong(tester, passedOn, failsOn, suspects);
     excused.replaced += lost.length - suspects.length;
     excused.flaky += suspects.length - steady.length;

@@ -1,5 +1,5 @@
 // Runs a snapshot's own tests in a throwaway sandbox, so that they leave nothing in the workspace.
-import type { BlobHash, FileEntry } from "@loopyard/contract";
+import type { FileEntry } from "@loopyard/contract";
 import {
   forEach,
   Grader,
@@ -9,8 +9,8 @@ import {
   isOwn,
   isSurelyTest,
   type Job,
-  snapshotWorkspace,
   verdictOf,
+  type Workspace,
 } from "@loopyard/grader";
 import type { VisibleTest } from "@loopyard/loops";
 import type { Sandbox } from "@loopyard/sandbox";
@@ -133,7 +133,7 @@ function sharesOf(
 export async function runSuite(
   parts: GraderParts,
   suite: Suite,
-  snapshot: BlobHash,
+  workspace: Workspace,
   only?: ReadonlySet<string>,
 ): Promise<TestRun> {
   const deadline = performance.now() + MAX_RUN_MS;
@@ -149,8 +149,7 @@ export async function runSuite(
     const graders = new OpenGraders(parts, job);
     const files: FileEntry[] = [];
     const grader = await Grader.open(graders, async (sandbox) => {
-      // As in grading, the runner's hooks and settings and the protected paths are the task's.
-      await snapshotWorkspace(parts.task, parts.blobs, snapshot)(sandbox);
+      await workspace(sandbox);
       const paths = listing?.paths ?? (await pathsIn(sandbox, parts.signal));
       listing ??= { paths, shares: sharesOf(suite, paths, named) };
       for (const path of listing.shares[place]?.paths ?? []) {

@@ -1,5 +1,14 @@
-import { type BlobHash, type GateTests, REPORT_FORMATS } from "@loopyard/contract";
-import { type GraderParts, isOwn, isTestCode } from "@loopyard/grader";
+import { asFault, type BlobHash, type GateTests, REPORT_FORMATS } from "@loopyard/contract";
+import {
+  changedWorkspace,
+  type GraderParts,
+  type Graders,
+  hasSolution,
+  isOwn,
+  isTestCode,
+  referenceSteps,
+  snapshotWorkspace,
+} from "@loopyard/grader";
 import { hasReport } from "@loopyard/reports";
 import { EMPTY_SNAPSHOT, readSnapshot, storeSnapshot } from "@loopyard/sandbox";
 import { blend } from "../work/entries.ts";
@@ -25,7 +34,8 @@ export class VisibleTests implements Tester {
   async run(snapshot: BlobHash): Promise<TestRun> {
     const { suite, untouched } = await this.choice();
     if (snapshot === EMPTY_SNAPSHOT) return untouched;
-    const run = this.runs.get(snapshot) ?? (await runSuite(this.parts, suite, snapshot));
+    const run =
+      this.runs.get(snapshot) ?? (await runSuite(this.parts, suite, this.workspaceAt(snapshot)));
     this.runs.delete(snapshot);
     this.runs.set(snapshot, run);
     for (const old of [...this.runs.keys()].slice(0, -RUNS_KEPT)) this.runs.delete(old);
@@ -33,7 +43,7 @@ export class VisibleTests implements Tester {
   }
 
   async runAfresh(snapshot: BlobHash, files: ReadonlySet<string>): Promise<TestRun> {
-    return runSuite(this.parts, (await this.choice()).suite, snapshot, files);
+    return runSuite(this.parts, (await this.choice()).suite, this.workspaceAt(snapshot), files);
   }
 
   async withTestsOf(earlier: BlobHash, snapshot: BlobHash): Promise<BlobHash> {
@@ -41,6 +51,30 @@ export class VisibleTests implements Tester {
     const { testCode } = await this.run(earlier);
     const [from, into] = [await readSnapshot(blobs, earlier), await readSnapshot(blobs, snapshot)];
     return storeSnapshot(blobs, blend(into, from, testCode));
+  }
+
+  /** Only the task's own tests and commands meet its solution, never the agent's or the run's. */
+  async runOnReference(
+    graders: Graders,
+    told: readonly string[],
+    files: ReadonlySet<string>,
+  ): Promise<TestRun | undefined> {
+    const { task } = this.parts;
+    const { suite, untouched } = await this.choice();
+    if (suite.source === "run" || !hasSolution(task)) return undefined;
+    const steps = await referenceSteps(graders, told).catch((error) => {
+      // A solution that does not apply in part excuses nothing, and must not cost the trial.
+      if (asFault(error).owner !== "task") throw error;
+    });
+    if (!steps) return undefined;
+    const tests = new Set(untouched.testCode);
+    const changes = steps.flatMap((step) => step.changes).filter(({ path }) => !tests.has(path));
+    return runSuite(this.parts, suite, changedWorkspace(task, changes), files);
+  }
+
+  /** As in grading, the runner's hooks and settings and the protected paths are the task's. */
+  private workspaceAt(snapshot: BlobHash) {
+    return snapshotWorkspace(this.parts.task, this.parts.blobs, snapshot);
   }
 
   private async choice() {
@@ -61,14 +95,17 @@ export class VisibleTests implements Tester {
     for (const candidate of candidates) {
       if (candidate.source === "workspace" && !hasTests) continue;
       const suite = await this.withReports(candidate);
-      const untouched = await runSuite(parts, suite, EMPTY_SNAPSHOT);
+      const untouched = await runSuite(parts, suite, this.workspaceAt(EMPTY_SNAPSHOT));
       const works =
         suite.source === "task"
           ? hasRun(untouched)
           : untouched.tests.some(({ status }) => status === "passed");
       if (works) return { suite, untouched };
     }
-    return { suite: fallback, untouched: await runSuite(parts, fallback, EMPTY_SNAPSHOT) };
+    return {
+      suite: fallback,
+      untouched: await runSuite(parts, fallback, this.workspaceAt(EMPTY_SNAPSHOT)),
+    };
   }
 
   private async withReports({ source, runners }: Suite): Promise<Suite> {

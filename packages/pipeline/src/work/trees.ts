@@ -48,10 +48,11 @@ export class Trees {
     await this.sandbox.restore("workspace", await storeSnapshot(this.parts.blobs, writes));
   }
 
-  async rewindPaths(now: BlobHash, then: BlobHash, paths: readonly string[]): Promise<void> {
+  /** The snapshot `now`, with these paths as they were `then`. */
+  async blended(now: BlobHash, then: BlobHash, paths: readonly string[]): Promise<BlobHash> {
     const { blobs } = this.parts;
     const entries = blend(await readSnapshot(blobs, now), await readSnapshot(blobs, then), paths);
-    await this.rewind(now, await storeSnapshot(blobs, entries));
+    return storeSnapshot(blobs, entries);
   }
 
   async changes(from: BlobHash, to: BlobHash): Promise<PathChange[]> {
