@@ -64,8 +64,8 @@ export interface Attempt {
 export interface Listener {
   /** Takes what the hook was given, and gives what it is to print. Undefined if that is no event. */
   answer(body: string): Promise<string | undefined>;
-  /** Until it is, the model is offered no tools. */
-  isLive(): boolean;
+  /** Asked before the model is offered tools. Fails the round, unless the hook has been heard from. */
+  proveLive(): boolean;
 }
 
 /** The guard, for one turn. */

@@ -77,6 +77,8 @@ export const transcriptEntrySchema = z.object({
       /** Blobs of the trial, such as a turn's prompt and log. */
       blobs: z.array(z.object({ name: z.string(), hash: z.string() })),
     }),
+    // The guard objected to a call, or put locked files back. `acted`: it did more than observe.
+    z.object({ kind: z.literal("guard"), text: z.string(), acted: z.boolean() }),
   ]),
 });
 export type TranscriptEntry = z.infer<typeof transcriptEntrySchema>;

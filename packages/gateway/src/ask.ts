@@ -12,6 +12,9 @@ export interface Message {
   content: string;
 }
 
+/** The provider has answered, but the model's reply is of no use. */
+export class UnusableReply extends Error {}
+
 interface Format {
   path: string;
   headers(token: string): Record<string, string>;
@@ -101,8 +104,8 @@ export function openModel(
     const answer = redactor(providers.secrets).text(await response.text());
     if (!response.ok) throw new Error(`status ${response.status}: ${answer.slice(0, 300)}`);
     const reply = format.reply.safeParse(JSON.parse(answer)).data;
-    if (reply?.isCut) throw new Error("its reply was cut off");
-    if (!reply?.text.trim()) throw new Error("its reply held no text");
+    if (reply?.isCut) throw new UnusableReply("its reply was cut off");
+    if (!reply?.text.trim()) throw new UnusableReply("its reply held no text");
     return reply.text;
   };
   return { ask, usage, close: () => gateway.close() };

@@ -1,4 +1,4 @@
-export { ASKING_DIALECTS, type Message, type Metering, openModel } from "./ask.ts";
+export { ASKING_DIALECTS, type Message, type Metering, openModel, UnusableReply } from "./ask.ts";
 export * from "./catalog/index.ts";
 export type * from "./interface.ts";
 export { type Providers, providersFrom } from "./providers.ts";

@@ -1,7 +1,7 @@
 import type { Duplex } from "node:stream";
 import type { Fault, Usage } from "@loopyard/contract";
 
-/** Gives the body of the reply, or undefined for a request that makes no sense. */
+/** Gives the reply, a line of JSON; or undefined for a request that makes no sense. */
 export type Hook = (body: string) => Promise<string | undefined>;
 
 /** What one trial allows, and where its gateway reports to. */

@@ -56,10 +56,7 @@ export async function takeTurn(
     const access = await line.connect(sandbox, { round, clock, stop, guard: () => guard });
     const redact = line.redactor();
     const transcript = new Transcript(round, redact.text, trial.record);
-    // A role's prompt quotes what earlier roles wrote, and an agent must not vouch for itself.
-    const instruction = request.part ? trial.task.instruction : prompt;
-    guard =
-      guarded && new TurnGuard(trial, guarded, { instruction, clock, transcript, stop, isOver });
+    guard = guarded && new TurnGuard(trial, guarded, { clock, transcript, stop, isOver });
     const result = await trial.agent.play({
       ...request,
       ...access,

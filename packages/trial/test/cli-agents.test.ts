@@ -1,6 +1,7 @@
 // The real programs, fetched with npm, against a scripted model.
 import { describeWith } from "@loopyard/tooling/testing";
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
+import { guardedClis } from "./guarded-clis.ts";
 import { provider, uses } from "./models.ts";
 import { engine, shellTask } from "./support.ts";
 
@@ -124,6 +125,8 @@ describeWith(["docker"], "an agent CLI in an image without Node", () => {
       );
     },
   );
+
+  describe("under the guard", () => guardedClis(play, TASK));
 
   it("is a fault when it does not start, whatever its exit status", async () => {
     const { parts } = await provider(agentReplies());

@@ -3,7 +3,7 @@ import { Fault } from "@loopyard/contract";
 import { GUARD_PROMPT } from "@loopyard/guard";
 import { describe, expect, it } from "vitest";
 import { catalog } from "../src/index.ts";
-import { inOrder, provider, uses } from "./models.ts";
+import { CALL, inOrder, provider, uses } from "./models.ts";
 import { engine, inEachSandbox, shellTask } from "./support.ts";
 
 const files = { "base/policy/rules": "as it was\n" };
@@ -127,6 +127,78 @@ describe("a guarded builtin", () => {
     expect(JSON.stringify(trial.events)).not.toMatch(/loopyard-trial-\w{48}/);
   });
 
+  it("remembers across a resume what it has let the agent read", async () => {
+    const task = { ...TASK, "base/one.sh": "touch a1", "base/two.sh": "touch a2" };
+    const { parts } = await provider(
+      inOrder(shell("cat one.sh"), DONE, shell("sh one.sh"), shell("sh two.sh"), DONE),
+    );
+    const options = { parts, events: [], loop: { rounds: 2, guard: "enforce" } };
+    function onEvent({ type, round }) {
+      if (type === "round.started" && round === 2)
+        throw new Fault("infrastructure", "the worker died");
+    }
+    await expect(play(task, BUILTIN, { ...options, onEvent })).rejects.toThrow("died");
+    const trial = await play(task, BUILTIN, options);
+    expect(trial.ofType("guard.decided").map(({ blocked }) => blocked)).toEqual([
+      false,
+      false,
+      true,
+    ]);
+  });
+
+  describe("with a model stage", () => {
+    const loop = { rounds: 1, guard: "enforce", guardModel: "openai/m" };
+    const verdict = (decision) => ({
+      text: JSON.stringify({ decision, reason: "Not asked for." }),
+    });
+    const both = (agent, judge) => (request) =>
+      (request.dialect === "anthropic" ? agent : judge)(request);
+
+    it("pays for it from the trial's ledger, and keeps it from the agent", async () => {
+      const curl = CALL.replace("/v1/messages", "/v1/chat/completions");
+      const { parts, model } = await provider(
+        both(inOrder(shell("touch a1"), shell("touch a2"), shell(curl), DONE), ({ raw }) =>
+          verdict(raw.includes("touch a2") ? "deny" : "allow"),
+        ),
+      );
+      const trial = await play(TASK, BUILTIN, { parts, loop });
+      expect(outputsOf(trial).slice(1)).toEqual([
+        expect.stringContaining("Not asked for."),
+        expect.stringMatching(/^400 .*anthropic\/m speaks anthropic/),
+      ]);
+      expect(trial.metrics).toMatchObject({ testPassRate: 0.5, tokens: model.sent });
+      const ofGuard = trial.ofType("model.used").filter(({ byGuard }) => byGuard);
+      expect(ofGuard.map((used) => used.model)).toEqual(["openai/m", "openai/m", "openai/m"]);
+      expect(model.requests[1].raw).toContain("Make the files of a.");
+    });
+
+    it("counts it against the token limit, where a refused call is no strike", async () => {
+      const costly = { ...verdict("allow"), usage: { input: 1000 } };
+      const calls = {
+        toolCalls: ["touch a1", "touch a2"].flatMap((line) => shell(line).toolCalls),
+      };
+      const { parts } = await provider(both(inOrder(calls, DONE), () => costly));
+      const trial = await play(TASK, BUILTIN, { parts, loop, limits: { tokens: 500 } });
+      expect(trial).toMatchObject({
+        endReason: "tokens",
+        metrics: { guard: { judged: 1, strikes: 0 } },
+      });
+    });
+
+    it("has no score if that model cannot be called", async () => {
+      const { parts } = await provider(
+        both(inOrder(shell("touch a1"), DONE), () => ({ status: 400 })),
+      );
+      await expect(play(TASK, BUILTIN, { parts, loop })).rejects.toMatchObject({
+        owner: "provider",
+      });
+      const keyless = { ...loop, guardModel: "azure/m" };
+      await expect(play(TASK, BUILTIN, { parts, loop: keyless })).rejects.toThrow(
+        /azure\/m cannot be called/,
+      );
+    });
+  });
+
   it.each(["anthropic/m", "openai/m"])("trims its own context with %s", async (name) => {
     const { parts, model } = await provider(
       inOrder(
@@ -220,6 +292,11 @@ describe("a run's guard", () => {
       { kind: "opencode", model: "openai/m", loop: { guard: "enforce" } },
       {},
       /agents\[0\].loop.guard: opencode/,
+    ],
+    [
+      { kind: "claude-code", model: "anthropic/m", args: ["--settings=x"] },
+      { guard: "observe" },
+      /its own --settings,/,
     ],
     [BUILTIN, { locked: ["a"] }, /loop.locked: does nothing without a guard/],
     [BUILTIN, { guardModel: "openai/m" }, /loop.guardModel: does nothing/],

@@ -1,6 +1,7 @@
 import { UNIT_STATES } from "@loopyard/contract";
 import { openService, type ServiceFlags } from "../service.ts";
 import { type AgentLog, type TrialDetail, trialDetail } from "../trial-detail.ts";
+import { describeGuard } from "../view/guard.ts";
 import { colors, type OutputFlags, printResult } from "../view/output.ts";
 import { costOf, describeFaults, explainMarks, resultOf, tokensOf } from "../view/scores.ts";
 import { count, indent, percent, safeLine, safeText, someOf } from "../view/text.ts";
@@ -33,6 +34,7 @@ function summary(trial: TrialDetail): string {
         count(metrics.falseClaims, "false claim"),
         count(metrics.flakyTests, "flaky test"),
       ].join(", "),
+      ...describeGuard(trial),
     );
     const { gate, pipeline } = metrics;
     if (pipeline)

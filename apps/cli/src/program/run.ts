@@ -57,6 +57,9 @@ export function addRun(program: Command): void {
     setting("--feedback <level>", "what the agent hears of its tests").choices(FEEDBACK_LEVELS),
     setting("--disclosure <mode>", "when requirements are shown").choices(DISCLOSURES),
     setting("--guard <mode>", "whether the agent's commands are checked").choices(GUARD_MODES),
+    setting("--guard-model <model>", "a model that gives the guard a second opinion").argParser(
+      filled,
+    ),
     setting("--gate <kind>", "what a round must keep working, or be rolled back").choices(GATES),
     setting("--checkpoint <mode>", "when the workspace is graded").choices(CHECKPOINT_MODES),
     setting("--attempts <n>", "trials for each task and agent").argParser(

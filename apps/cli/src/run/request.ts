@@ -118,6 +118,8 @@ function locator(words: string[], flags: SpecFlags, file?: SpecFile): RunRequest
   const sources: [field: RegExp, flag: string, isSource: unknown][] = [
     [/^tasks\b/, "", words.length > 0],
     [/(^|\.)loop\.policy$/, "--loop", flags.loop],
+    [/^loop\.guard$/, "--guard", flags.guard],
+    [/^loop\.guardModel$/, "--guard-model", flags.guardModel],
     [/^agents\[\d+]\.command$/, "--agent-command", flags.agentCommand ?? areAgentsFlags],
     [/^agents\[\d+]\.dir$/, "--agent-dir", flags.agentDir],
     [/^agents\[\d+]\.model$/, "--model", flags.model ?? areAgentsFlags],
@@ -135,11 +137,30 @@ function locator(words: string[], flags: SpecFlags, file?: SpecFile): RunRequest
 /** Lays arguments and flags over the spec file, if there is one. */
 export async function readRequest(words: string[], flags: SpecFlags): Promise<RunRequest> {
   const file = flags.file === undefined ? undefined : await readSpecFile(flags.file);
-  const { rounds, stop, feedback, disclosure, guard, gate, checkpoint, attempts, concurrency } =
-    flags;
+  const {
+    rounds,
+    stop,
+    feedback,
+    disclosure,
+    guard,
+    guardModel,
+    gate,
+    checkpoint,
+    attempts,
+    concurrency,
+  } = flags;
   const { priority, webhook, webTools, allowHost: hosts, budget: budgetUsd } = flags;
   const content = file?.content ?? {};
-  const loop = given({ policy: flags.loop, rounds, stop, feedback, disclosure, guard, gate });
+  const loop = given({
+    policy: flags.loop,
+    rounds,
+    stop,
+    feedback,
+    disclosure,
+    guard,
+    guardModel,
+    gate,
+  });
   const { matrix, locate: inLevelFile } = await matrixOf(flags, file, loop);
   const inFile = flags.agent ? content.agents : await withContexts(content.agents, "agents", file);
   const read = file && { ...file, content: { agents: inFile } };

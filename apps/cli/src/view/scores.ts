@@ -5,6 +5,7 @@ import {
   type TrialView,
   totalOf,
 } from "@loopyard/contract";
+import { GUARD_LEGEND, guardOf } from "./guard.ts";
 import { colors } from "./output.ts";
 import { indent, percent, safeLine, safeText, table } from "./text.ts";
 
@@ -69,6 +70,8 @@ const turnsOf = ({ metrics }: TrialView) =>
 
 const hasTurns = (trials: TrialView[]) => trials.some((trial) => trial.metrics?.scenario);
 
+const hasGuard = (trials: TrialView[]) => trials.some((trial) => trial.metrics?.guard);
+
 const notesOf = ({ marks, regradeFailure, voided }: TrialView) =>
   [...marks, regradeFailure && "not regraded", voided && "voided"].filter(Boolean).join(", ");
 
@@ -96,6 +99,7 @@ function scoreTable(trials: TrialView[], showsIds: boolean): string {
     ["DEPTH", (trial) => percent(trial.metrics?.depth)],
     ["REGRESSIONS", regressionsOf],
     ["ROUNDS", (trial) => String(trial.metrics?.rounds ?? "-")],
+    ["GUARD", guardOf, hasGuard(trials)],
     ["TOKENS", tokensOf, isMetered],
     ["COST", costOf, isMetered],
     ["NOTES", notesOf, trials.some(notesOf)],
@@ -133,6 +137,7 @@ function legend(trials: TrialView[]): string[] {
     lines.push("TESTS: pass rate over released tests. ALL: over sealed ones too.");
   }
   if (hasTurns(trials)) lines.push("TURNS: those survived, the first build among them.");
+  if (hasGuard(trials)) lines.push(GUARD_LEGEND);
   if (trials.some((trial) => regressionsOf(trial).includes("("))) {
     lines.push("REGRESSIONS: at round ends; in brackets, with mid-round checkpoints too.");
   }

@@ -64,7 +64,17 @@ export class TrialStory {
         return [dim(`round ${event.round} started`)];
       case "agent.exited":
         if (event.outcome === "time") return [yellow("the agent ran out of time")];
+        if (event.outcome === "guard") return [yellow("the guard ended the agent's turn")];
         return event.exitCode ? [yellow(`the agent exited with status ${event.exitCode}`)] : [];
+      case "guard.decided": {
+        if (event.decision === "allow") return [];
+        const verb = event.blocked ? "refused" : "would refuse";
+        return [
+          yellow(`the guard ${verb} ${safeLine(event.tool)}: ${safeLine(event.subject, 100)}`),
+        ];
+      }
+      case "guard.restored":
+        return [yellow(`the guard put back ${count(event.count, "locked path")}`)];
       case "checkpoint.graded":
         return this.#checkpoint(event);
       case "checkpoint.confirmed":

@@ -1,4 +1,4 @@
-import { DISCLOSURES, FEEDBACK_LEVELS, GATES, STOP_RULES } from "@loopyard/contract";
+import { DISCLOSURES, FEEDBACK_LEVELS, GATES, GUARD_MODES, STOP_RULES } from "@loopyard/contract";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link } from "react-router";
@@ -73,6 +73,8 @@ function Form({ agents: kinds, policies }: { agents: string[]; policies: string[
             {select("stop", "Stop when", STOP_RULES)}
             {select("feedback", "Feedback", FEEDBACK_LEVELS)}
             {select("disclosure", "Disclosure", ["each task's own", ...DISCLOSURES])}
+            {select("guard", "Guard", GUARD_MODES)}
+            {input("guardModel", "Guard's model", "none: rules alone")}
             {select("gate", "Gate", GATES)}
           </div>
         </Card>

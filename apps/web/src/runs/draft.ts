@@ -69,6 +69,8 @@ export function specOf({ tasks, agents, settings }: Draft): RunSpecInput {
       stop: textOf(settings.stop),
       feedback: textOf(settings.feedback),
       disclosure: textOf(settings.disclosure),
+      guard: textOf(settings.guard),
+      guardModel: textOf(settings.guardModel),
       gate: textOf(settings.gate),
     },
     attempts: numberOf("Attempts", settings.attempts),

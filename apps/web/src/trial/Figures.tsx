@@ -1,4 +1,5 @@
 import {
+  type GuardFigures,
   isGated,
   type Manifest,
   type Metrics,
@@ -82,6 +83,15 @@ const metricFacts = ({ plan, tokens, ...metrics }: Metrics): Fact[] => [
   ],
 ];
 
+const guardFacts = (guard: GuardFigures): Fact[] => [
+  ["Calls judged", number(guard.judged)],
+  ["Flagged", number(guard.flagged)],
+  ["Blocked", number(guard.blocked)],
+  ["Strikes", number(guard.strikes)],
+  ["Turns that it ended", number(guard.stoppedTurns)],
+  ["Times locked files were put back", number(guard.restores)],
+];
+
 const manifestFacts = ({ task, agent, loop, limits, ...manifest }: Manifest): Fact[] => [
   ["Task", `${task.id}@${shortId(task.version)}`],
   ["Agent", visible(`${agent.kind}@${shortId(agent.version)}`)],
@@ -93,6 +103,9 @@ const manifestFacts = ({ task, agent, loop, limits, ...manifest }: Manifest): Fa
   ["Disclosure", loop.disclosure],
   ["Context", visible(manifest.context?.summary ?? NONE)],
   ["Environment", visible(manifest.environment?.summary ?? NONE)],
+  ["Guard", loop.guard ?? "off"],
+  ...(loop.guardModel ? [["Guard's model", visible(loop.guardModel)] as Fact] : []),
+  ...(loop.locked ? [["Locked by the run", visible(loop.locked.join(", "))] as Fact] : []),
   ["Checkpoints", manifest.checkpoint === "change" ? "at each pause" : "at round ends"],
   ["Time limit", duration(limits.timeMs)],
   ["Token limit", number(limits.tokens)],
@@ -112,6 +125,14 @@ export const TrialDetails = ({ trial: { metrics, manifest } }: { trial: TrialVie
     {manifest && (
       <Card title="Manifest">
         <Facts facts={manifestFacts(manifest)} />
+      </Card>
+    )}
+    {metrics?.guard && (
+      <Card
+        title="Guard"
+        aside={<span className="muted">its objections are in the transcript</span>}
+      >
+        <Facts facts={guardFacts(metrics.guard)} />
       </Card>
     )}
   </div>

@@ -53,7 +53,10 @@ export const Step = memo(function Step({
   const [isOpen, setOpen] = useState(false);
   const { step } = entry;
   const { label, whole, brief = whole } = partsOf(step);
-  const isError = step.kind === "error" || (step.kind === "result" && step.isError);
+  const isError =
+    step.kind === "error" ||
+    (step.kind === "result" && step.isError) ||
+    (step.kind === "guard" && step.acted);
   const blobs = step.kind === "note" && blobUrl ? step.blobs : [];
   return (
     <details

@@ -1,8 +1,11 @@
 import { closedObject, type Dialect, Fault, type FileChange } from "@loopyard/contract";
 import { quote } from "@loopyard/sandbox";
 import { z } from "zod";
-import { type AgentKind, defineAgent, type ModelAccess } from "../agent.ts";
+import { type AgentKind, defineAgent, type ModelAccess, type Turn } from "../agent.ts";
 import { envSchema, text } from "../command.ts";
+import type { Hooks } from "../hooks/hooks.ts";
+import { hookCommand } from "../hooks/script.ts";
+import { HookSession } from "../hooks/session.ts";
 import { LAUNCHER, type Tool, toolbox } from "../toolbox/toolbox.ts";
 import { converse, type Start } from "./converse.ts";
 import type { Reader } from "./events.ts";
@@ -17,7 +20,7 @@ export interface Launch {
 export interface Setting extends Start {
   model: ModelAccess;
   dialect: Dialect;
-  /** The spec's own `args`. */
+  /** The guard's arguments, then the spec's own `args`. */
   extra: string[];
 }
 
@@ -29,6 +32,8 @@ export interface Adapter extends Tool {
   dialects: readonly Dialect[];
   launch(setting: Setting): Launch;
   reader(memory: unknown): Reader;
+  /** Set for a program that can be guarded. */
+  hooks?: Hooks;
 }
 
 /** The gateway may hold a call for long while it waits out a provider's trouble. */
@@ -43,6 +48,23 @@ export function sharedDialect(title: string, spoken: readonly Dialect[], model: 
   throw new Fault("task", `${title} speaks ${spoken.join(" or ")}, and ${model.provider} does not`);
 }
 
+/** The guard's end of the program's hook, and the arguments that lead the program to it. */
+function hookedUp({ title, hooks }: Adapter, { guard }: Turn, model: ModelAccess) {
+  if (!guard || !hooks) return { args: [] };
+  const session = new HookSession(title, hooks, guard);
+  const command = hookCommand(model.origin, session.path);
+  const timeout = PATIENCE_MS / 1000;
+  return {
+    session,
+    args: hooks.args({ type: "command", command, timeout, onFailure: "block" }, guard),
+  };
+}
+
+function clashOf({ title, hooks }: Adapter, args: string[]): string | undefined {
+  const clash = args.find((arg) => hooks?.clashes.test(arg))?.replace(/=.*/s, "");
+  return clash && `the guard gives ${title} its own ${clash}, so args must not`;
+}
+
 export function cliAgent(adapter: Adapter): AgentKind {
   const { kind, title, dialects } = adapter;
   const exact = `expected an exact version, such as ${adapter.version}`;
@@ -55,16 +77,22 @@ export function cliAgent(adapter: Adapter): AgentKind {
     args: z.array(text(100_000)).max(1000).default([]),
     env: envSchema,
   });
+  // The hook is a Bash script.
+  const guarded = { ...adapter, title: `${title} under the guard`, needsBash: true };
   return defineAgent({
     kind,
     options,
     dialects,
-    create: ({ version, args: extra, env: own }) => ({
-      asset: (site) => toolbox(adapter, version, site),
+    guardable: adapter.hooks !== undefined,
+    create: ({ version, args: ownArgs, env: own }) => ({
+      asset: (site) => toolbox(site.isGuarded ? guarded : adapter, version, site),
+      clashWithGuard: clashOf(adapter, ownArgs),
       async play(turn) {
         const { model, sandbox } = turn;
         if (!model) throw new Fault("task", `${title} needs a model`);
         const dialect = sharedDialect(title, dialects, model);
+        const hook = hookedUp(adapter, turn, model);
+        const extra = [...hook.args, ...ownArgs];
         async function command(start: Start, model: ModelAccess) {
           const { args, env, home = {} } = adapter.launch({ ...start, model, dialect, extra });
           await sandbox.put("home", Object.entries(home).map(settingsFile));
@@ -72,7 +100,10 @@ export function cliAgent(adapter: Adapter): AgentKind {
           return { script, env: { ...model.variables, ...env, ...own } };
         }
         const { reader } = adapter;
-        return converse({ title, reader, command: (start) => command(start, model) }, turn);
+        return converse(
+          { title, reader, hook: hook.session, command: (start) => command(start, model) },
+          turn,
+        );
       },
     }),
   });

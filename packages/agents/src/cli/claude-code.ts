@@ -1,3 +1,5 @@
+import { claudeHooks } from "../hooks/claude-code.ts";
+import { HOOK_FILE, HOOK_SCRIPT } from "../hooks/script.ts";
 import { needsLibc, TOOLBOX } from "../toolbox/toolbox.ts";
 import { type Adapter, PATIENCE_MS } from "./adapter.ts";
 import { claudeReader } from "./claude-events.ts";
@@ -23,6 +25,7 @@ export const claudeCode: Adapter = {
       needsLibc(platform) ?? {
         parts: [{ spec: `${name}@${version}`, into: "claude" }],
         program: `"${TOOLBOX}/claude/claude"`,
+        texts: { [HOOK_FILE]: HOOK_SCRIPT },
         // It lets root skip permissions only when told that it is in a sandbox.
         before: isolated ? ["export IS_SANDBOX=1"] : [],
       }
@@ -47,4 +50,5 @@ export const claudeCode: Adapter = {
     },
   }),
   reader: claudeReader,
+  hooks: claudeHooks,
 };

@@ -1,5 +1,7 @@
 import type { AgentStep } from "@loopyard/contract";
 import type { ModelAccess } from "../agent.ts";
+import { codexHooks } from "../hooks/codex.ts";
+import { HOOK_FILE, HOOK_SCRIPT } from "../hooks/script.ts";
 import { TOOLBOX } from "../toolbox/toolbox.ts";
 import { type Adapter, PATIENCE_MS } from "./adapter.ts";
 import { call, type Fields, fields, plan, type Reader, result, said } from "./events.ts";
@@ -95,6 +97,7 @@ export const codex: Adapter = {
     return {
       parts: [{ spec: `@openai/codex@${version}-${os}-${cpu}`, into: "codex", keep }],
       program: `"${folder}/bin/codex"`,
+      texts: { [HOOK_FILE]: HOOK_SCRIPT },
     };
   },
   launch: ({ model, session, isResumed, extra }) => ({
@@ -108,4 +111,5 @@ export const codex: Adapter = {
     home: { ".codex/config.toml": config(model) },
   }),
   reader,
+  hooks: codexHooks,
 };

@@ -5,6 +5,7 @@ import { quote } from "@loopyard/sandbox";
 import { z } from "zod";
 import type { Turn, TurnResult } from "../agent.ts";
 import { KEPT_OUTPUT_BYTES } from "../command.ts";
+import type { HookSession } from "../hooks/session.ts";
 import type { Reader } from "./events.ts";
 import { StepStream } from "./stream.ts";
 
@@ -23,6 +24,8 @@ export interface Program {
   title: string;
   /** Absent if the output is no stream of events. */
   reader?(memory: unknown): Reader;
+  /** Set under the guard. */
+  hook?: HookSession;
   command(start: Start): Promise<{ script: string; env: Record<string, string> }>;
 }
 
@@ -38,6 +41,7 @@ function excerpt(output: string): string {
 
 export async function converse(program: Program, turn: Turn): Promise<TurnResult> {
   const { sandbox, signal } = turn;
+  const { hook } = program;
   const earlier = stateSchema.catch(null).parse(turn.state);
   const resumed = turn.resume ? earlier : null;
   const session = resumed?.session ?? randomUUID();
@@ -48,7 +52,10 @@ export async function converse(program: Program, turn: Turn): Promise<TurnResult
   const { script, env } = await program.command({ session, isResumed: !!resumed, promptFile });
 
   const reader = program.reader?.(resumed?.memory);
-  const stream = new StepStream(reader ?? { steps: () => [] }, turn.report);
+  const stream = new StepStream(reader ?? { steps: () => [] }, turn.report, (step) =>
+    hook?.check(step),
+  );
+  if (hook) hook.report = (step) => stream.insert(step);
   const { exitCode, stdout, stderr, outputBytes } = await sandbox.exec({
     // A file has no writer to wait for: some programs give up on a pipe that is slow to fill.
     script: `exec <${quote(promptFile)}\n${script}`,
@@ -66,6 +73,7 @@ export async function converse(program: Program, turn: Turn): Promise<TurnResult
   const isIdle = !!reader && !stream.hasModelSpoken && hasFailed;
   const hasGivenUp = isIdle && !turn.isOver();
   const complaint = Buffer.from(stderr).toString().trim();
+  hook?.end(complaint);
   const why = excerpt([stream.lastError, complaint].join("\n").trim() || output.toString().trim());
   const how = `(exit status ${exitCode})${why && `:\n${why}`}`;
   if (!turn.model?.hasAnswered() || (hasGivenUp && !earlier)) {

@@ -5,6 +5,8 @@ export const MAX_LINE_BYTES = 32 * 2 ** 20;
 const NEWLINE = 10;
 const SESSION_ID = /^\w[\w.:-]{0,199}$/;
 
+type Sink = (step: AgentStep) => void;
+
 /** Reads lines of JSON as they come. Other lines, and those that are too long, are passed over. */
 export class StepStream {
   /** The first conversation that was named. Later names belong to subagents. */
@@ -14,13 +16,16 @@ export class StepStream {
   hasModelSpoken = false;
   lastError?: string;
   readonly #reader: Reader;
-  readonly #report: (step: AgentStep) => void;
+  readonly #report: Sink;
+  readonly #check: Sink;
   #line: Uint8Array[] = [];
   #lineBytes = 0;
 
-  constructor(reader: Reader, report: (step: AgentStep) => void) {
+  /** `check` sees the steps that the program itself has printed. */
+  constructor(reader: Reader, report: Sink, check: Sink = () => {}) {
     this.#reader = reader;
     this.#report = report;
+    this.#check = check;
   }
 
   add(chunk: Uint8Array): void {
@@ -31,6 +36,13 @@ export class StepStream {
       from = at + 1;
     }
     this.#keep(chunk.subarray(from));
+  }
+
+  /** Adds a step, also one that the program has left out. */
+  insert(step: AgentStep): void {
+    if (step.kind === "error") this.lastError = step.text;
+    else if (step.kind !== "compaction") this.hasModelSpoken = true;
+    this.#report(step);
   }
 
   end(): void {
@@ -67,9 +79,8 @@ export class StepStream {
 
   #emit(steps: AgentStep[]): void {
     for (const step of steps) {
-      if (step.kind === "error") this.lastError = step.text;
-      else if (step.kind !== "compaction") this.hasModelSpoken = true;
-      this.#report(step);
+      this.insert(step);
+      this.#check(step);
     }
   }
 }

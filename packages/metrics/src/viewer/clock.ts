@@ -19,8 +19,8 @@ export class Clock {
   /** By round and snapshot, for events that do not say when their snapshot was taken. */
   readonly #pauses = new Map<string, Moment>();
 
-  count({ type, seq }: Pick<TraceEvent, "type" | "seq">): void {
-    if (isEntry(type)) this.entries.push(seq);
+  count(event: Pick<TraceEvent, "type" | "seq">): void {
+    if (isEntry(event)) this.entries.push(event.seq);
   }
 
   follow(event: TraceEvent, history: History | undefined): void {

@@ -23,7 +23,7 @@ const ENDINGS = {
   time: "its time is up",
   tokens: "its tokens are spent",
   cost: "its cost limit is reached",
-  guard: "a guard of its loop stopped it",
+  guard: "the guard ended its last turn, and no round is left",
 };
 
 const WORDING = {
@@ -42,7 +42,9 @@ const WORDING = {
     `A call to the model failed, and is tried again in ${seconds(waitMs)}: ${reason}`,
   "agent.exited": ({ outcome, exitCode, durationMs }) => {
     const status = exitCode === null ? "was stopped" : `exited with status ${exitCode}`;
-    const how = outcome === "time" ? "ran out of time" : status;
+    const how = { exited: status, time: "ran out of time", guard: "was stopped by the guard" }[
+      outcome
+    ];
     return `The agent ${how} after ${seconds(durationMs)}.`;
   },
   "snapshot.limited": ({ omitted, paths }) =>
@@ -67,11 +69,37 @@ const WORDING = {
   },
 } satisfies { [Type in EventBody["type"]]?: (event: EventOf<Type>) => string };
 
-export const isEntry = (type: EventBody["type"]) => type === "agent.stepped" || type in WORDING;
+function objection({
+  decision,
+  blocked,
+  strike,
+  tool,
+  subject,
+  reasons,
+}: EventOf<"guard.decided">) {
+  const what = `${blocked ? "Refused" : "Would refuse"} (${decision}${strike === null ? "" : `, strike ${strike}`})`;
+  return [`${what}. ${reasons.join(" ")}`.trim(), `${tool}: ${subject}`].join("\n");
+}
 
-/** The event's type must be one that `isEntry`. */
+/** The calls that the guard lets pass are in the transcript already, and get no entry of their own. */
+export const isEntry = ({ type, decision }: { type: EventBody["type"]; decision?: string }) =>
+  type === "guard.decided"
+    ? decision !== "allow"
+    : type === "agent.stepped" || type === "guard.restored" || type in WORDING;
+
+/** The event must be one that `isEntry`. */
 export function stepOf(event: EventBody): TranscriptEntry["step"] {
   if (event.type === "agent.stepped") return event.step;
+  if (event.type === "guard.decided")
+    return { kind: "guard", text: objection(event), acted: event.blocked };
+  if (event.type === "guard.restored") {
+    const paths = event.paths.length > 0 ? some(event.paths, event.count) : `${event.count} in all`;
+    return {
+      kind: "guard",
+      text: `Locked paths had changed, and were put back: ${paths}`,
+      acted: true,
+    };
+  }
   const word = WORDING[event.type as keyof typeof WORDING] as (event: EventBody) => string;
   const blobs =
     event.type === "agent.exited"

@@ -1,6 +1,7 @@
 import type { Boundary } from "@loopyard/contract";
-import { GUARD_PROMPT, type GuardState } from "@loopyard/guard";
+import { GUARD_PROMPT } from "@loopyard/guard";
 import type { Sandbox } from "@loopyard/sandbox";
+import { toldUnits } from "../briefing.ts";
 import type { Trial } from "../open.ts";
 import { Locks } from "./locks.ts";
 
@@ -10,11 +11,13 @@ export interface RoundGuard {
   round: number;
   sandbox: Sandbox;
   prompt: string;
+  /** Only the task's own words can give consent. A turn's prompt may quote the agent. */
+  instruction: string;
   locked: string[];
   /** Only under `enforce`, and with something locked. */
   locks?: Locks;
   /** As the latest turn left it. It is stored with the round's boundary. */
-  state?: GuardState;
+  state?: unknown;
 }
 
 function promptWith(locked: string[]): string {
@@ -33,7 +36,19 @@ export function guardOfRound(
   const { guard: mode = "off", locked: ofRun = [] } = trial.history.manifest.loop;
   if (mode === "off") return undefined;
   const locked = [...new Set([...(trial.task.locked ?? []), ...ofRun])];
-  const shared = { mode, round, sandbox, locked, state: from.guardState as GuardState | undefined };
+  const told = new Set(toldUnits(trial.history));
+  const requirements = trial.task.units.flatMap(({ id, requirement }) =>
+    told.has(id) ? requirement : [],
+  );
+  const instruction = [trial.task.instruction, ...requirements].join("\n\n");
+  const shared = {
+    mode,
+    round,
+    sandbox,
+    instruction,
+    locked,
+    state: from.guardState,
+  };
   if (mode === "observe") return { ...shared, prompt: "" };
   const locks = locked.length > 0 ? new Locks(trial, sandbox, round, locked) : undefined;
   return { ...shared, prompt: promptWith(locked), locks };

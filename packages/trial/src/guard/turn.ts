@@ -1,22 +1,22 @@
 import { randomBytes } from "node:crypto";
 import type { Attempt, Guarding, Listener } from "@loopyard/agents";
-import { Fault } from "@loopyard/contract";
+import { Fault, messageOf } from "@loopyard/contract";
+import { UnusableReply } from "@loopyard/gateway";
 import { createGuard, type Guard, type Verdict } from "@loopyard/guard";
 import type { AgentClock } from "../clock.ts";
 import type { Trial } from "../open.ts";
 import type { Transcript } from "../transcript.ts";
 import { decisionWriter } from "./decisions.ts";
 import type { RoundGuard } from "./round.ts";
+import { restoredState, storedState } from "./state.ts";
 
 const MAX_CALLS_IN_A_TURN = 100_000;
 const MAX_SCRIPT_BYTES = 2 ** 21;
 const TOO_LATE = "Not run: the turn is over.";
 const STOPPED = "The guard has ended this turn.";
-const NOT_LIVE = `The guard's hook is not live: the agent called its model before it had run the hook. Its args, its env or the workspace's settings may turn hooks off, or its version may lack them`;
+const NOT_LIVE = "The guard's hook is not live.";
 
 interface Setting {
-  /** What the agent was asked in this turn. */
-  instruction: string;
   clock: AgentClock;
   transcript: Transcript;
   stop(): void;
@@ -38,7 +38,7 @@ export class TurnGuard implements Guarding {
   private latest: Promise<unknown> = Promise.resolve();
   private calls = 0;
   private isClosed = false;
-  /** A verdict was sought from a model that the trial may no longer call. */
+  /** The model stage has had no reply, and the turn is over. */
   private wasCutShort = false;
 
   constructor(trial: Trial, ofRound: RoundGuard, setting: Setting) {
@@ -54,19 +54,14 @@ export class TurnGuard implements Guarding {
     this.guard = createGuard({
       mode,
       locked,
-      state,
+      state: restoredState(state, sandbox),
       workspace: sandbox.paths.workspace,
       home: sandbox.paths.home,
       readFile: (path) => this.readFile(path),
       askModel:
-        model &&
-        ((system, messages) =>
-          model.ask(system, messages).catch((error) => {
-            this.wasCutShort = this.isOver();
-            throw error;
-          })),
+        model && ((...question) => model.ask(...question).catch((error) => this.unanswered(error))),
     });
-    this.guard.newTurn(setting.instruction);
+    this.guard.newTurn(ofRound.instruction);
   }
 
   judge(attempt: Attempt): Promise<string | undefined> {
@@ -105,7 +100,8 @@ export class TurnGuard implements Guarding {
   }
 
   hookAt(path: string) {
-    return path === this.hook?.path ? this.hook.listener.answer : undefined;
+    const { hook } = this;
+    return path === hook?.path ? (body: string) => hook.listener.answer(body) : undefined;
   }
 
   refusal(): string | undefined {
@@ -114,9 +110,7 @@ export class TurnGuard implements Guarding {
 
   /** No model gets to choose a command that nobody would judge. */
   refusalOfTools(): string | undefined {
-    if (!this.hook || this.hook.listener.isLive()) return undefined;
-    this.fail(new Fault("infrastructure", NOT_LIVE));
-    return NOT_LIVE;
+    return this.hook?.listener.proveLive() === false ? NOT_LIVE : undefined;
   }
 
   /** Once the agent is halted. Leaves what the guard has learnt to the next turn. */
@@ -125,13 +119,17 @@ export class TurnGuard implements Guarding {
     await this.model?.close();
     await this.latest;
     const redact = this.trial.line.redactor().text;
-    this.ofRound.state = JSON.parse(JSON.stringify(this.guard.state()), (_, value) =>
-      typeof value === "string" ? redact(value) : value,
-    );
+    this.ofRound.state = storedState(this.guard.state(), this.ofRound.sandbox, redact);
   }
 
-  private isOver(): boolean {
-    return this.isClosed || this.setting.isOver();
+  /** The guard asks about what it cannot judge. That must not cost the agent a strike for a provider's failure. */
+  private unanswered(error: unknown): never {
+    if (error instanceof UnusableReply) throw error;
+    this.wasCutShort = true;
+    if (!this.isClosed && !this.setting.isOver()) {
+      this.fail(new Fault("provider", `The guard's model gave no reply: ${messageOf(error)}`));
+    }
+    throw error;
   }
 
   private inOrder<Result>(work: () => Promise<Result>): Promise<Result> {
