@@ -15,5 +15,5 @@ export {
   storeEmptySnapshot,
   storeSnapshot,
 } from "./snapshot/manifest.ts";
-export { covering } from "./tree/globs.ts";
+export { covering, type Selector, selector } from "./tree/globs.ts";
 export { encodeName, foldersAbove } from "./tree/names.ts";

@@ -114,6 +114,8 @@ export interface SnapshotResult {
   hash: BlobHash;
   /** Paths left out for passing a limit. */
   omitted: string[];
+  /** How long commands were held still. None is needed if nothing moved since a `fingerprint`. */
+  pausedMs: number;
 }
 
 /** Takes over a connection that was made inside a sandbox. */
@@ -145,7 +147,7 @@ export interface Sandbox {
   place(folder: string, files: readonly FileEntry[]): Promise<void>;
   /** A regular file's bytes; undefined for anything else. `too-large` past `maxBytes`. */
   get(root: Root, path: string, maxBytes: number): Promise<Uint8Array | "too-large" | undefined>;
-  /** A cheap digest of names, sizes and times, which changes with every edit. */
+  /** A cheap token for names, sizes and times, which changes with every edit. */
   fingerprint(selection: Selection): Promise<string>;
   /** Stores how the selection differs from the image. Consistent even while commands run. */
   snapshot(selection: Selection): Promise<SnapshotResult>;

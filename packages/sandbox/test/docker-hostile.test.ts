@@ -35,6 +35,24 @@ describeWith(["docker"], "a docker sandbox under strain", () => {
     expect(await sh(grader, "echo alive")).toBe("alive");
   });
 
+  it("gives a grader's next command the same wrapper, and nothing else of the last", async () => {
+    const grader = await start("grader");
+    const wrapper = await sh(grader, "echo $PPID");
+    const env = { LOOPYARD_UNIT: "it's $& \\n\n`x`" };
+    const script = 'printf %s "$LOOPYARD_UNIT"\ncat; echo e >&2; cd /; exit 255';
+    expect(await run(grader, script, { env })).toMatchObject({
+      ...{ exitCode: 255, stdout: env.LOOPYARD_UNIT, stderr: "e\n" },
+    });
+    expect(await sh(grader, 'echo "$PPID $LOOPYARD_UNIT $PWD"')).toBe(`${wrapper}  /workspace`);
+    expect((await run(grader, 'echo "$IFS"', { env: { a: "é" }, stdin: "x" })).exitCode).toBe(0);
+
+    // What a command leaves running is neither heard in a later one, nor killed with it.
+    const daemon = await sh(grader, "(while :; do echo noise >&2; sleep 0.05; done) & echo $!");
+    const late = await run(grader, "sleep 600", { timeoutMs: 300 });
+    expect(late).toMatchObject({ timedOut: true, stderr: "" });
+    expect(await sh(grader, `kill -0 ${daemon} && echo alive`)).toBe("alive");
+  });
+
   it("is not hit by a command that kills programs by name", async () => {
     const grader = await start("grader");
     const script = "pkill -9 -f 'sle[e]p|nod[e]|work[s]pace'; echo alive";

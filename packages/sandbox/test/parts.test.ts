@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { memoryBlobs, scratch, writeTree } from "@loopyard/tooling/testing";
 import fc from "fast-check";
@@ -12,6 +12,18 @@ import { selector } from "../src/tree/globs.ts";
 import { Hashes } from "../src/tree/hashes.ts";
 import { decodeName, encodeName } from "../src/tree/names.ts";
 import { Scanner } from "../src/tree/scanner.ts";
+import { Sighting } from "../src/tree/sighting.ts";
+
+/** Many of the edits cannot be made where they fall. */
+function applyEdit(what, path, other) {
+  try {
+    if (what === "link") symlinkSync("a", path);
+    else if (what === "dir") mkdirSync(path, { recursive: true });
+    else if (what === "remove") rmSync(path, { recursive: true });
+    else if (what === "move") renameSync(path, other);
+    else writeFileSync(path, what);
+  } catch {}
+}
 
 describe("output", () => {
   it("keeps the same two ends however it is cut up", () => {
@@ -65,13 +77,35 @@ describe("trees", () => {
   it("trusts a hash only once the file's clock tick has passed", async () => {
     const root = scratch({ f: "1" });
     const hashes = new Hashes(root);
-    const racy = { size: 1, stamp: "same", settled: false };
-    const first = await hashes.of("f", racy);
+    const at = (ctimeMs) =>
+      new Sighting("f", Object.assign(lstatSync(join(root, "f")), { ctimeMs }));
+    const [racy, settled] = [at(Date.now() + 60_000.5), at(0.5)];
+    const first = await hashes.read(racy);
+    expect(hashes.known(racy)).toBeUndefined();
     writeFileSync(join(root, "f"), "2");
-    const second = await hashes.of("f", { ...racy, settled: true });
-    writeFileSync(join(root, "f"), "3");
+    const second = await hashes.read(settled);
     expect(second).not.toBe(first);
-    expect(await hashes.of("f", { ...racy, settled: true })).toBe(second);
+    expect(hashes.known(settled)).toBe(second);
+  });
+
+  it("finds after any edits what a scanner that remembers nothing finds", async () => {
+    const path = fc.array(fc.constantFrom("a", "b", "skip"), { minLength: 1, maxLength: 3 });
+    const edit = fc.tuple(fc.constantFrom("1", "2", "link", "dir", "remove", "move"), path, path);
+    const part = { exclude: ["**/skip"] };
+    const check = async (batches) => {
+      const root = scratch({ "a/a": "1", "a/b/a": "2", "b/skip": "1" });
+      const seasoned = await Scanner.start(root);
+      const fresh = await Promise.all(batches.map(() => Scanner.start(root)));
+      for (const [n, batch] of batches.entries()) {
+        await seasoned.fingerprint(part);
+        await seasoned.scan(part);
+        for (const [what, from, to] of batch)
+          applyEdit(what, join(root, ...from), join(root, ...to));
+        expect((await seasoned.scan(part)).entries).toEqual((await fresh[n].scan(part)).entries);
+      }
+    };
+    const batches = fc.array(fc.array(edit, { maxLength: 4 }), { minLength: 1, maxLength: 3 });
+    await fc.assert(fc.asyncProperty(batches, check), { seed: 10, numRuns: 30 });
   });
 
   it("leaves out the largest files and the most crowded folder first", async () => {

@@ -8,6 +8,8 @@ import type { Trial } from "./open.ts";
 const POLL_MS = 250;
 /** In a large workspace the looks are spaced out, so that they take a tenth of the time at most. */
 const IDLE_FACTOR = 9;
+/** A snapshot that had to hold the agent still is followed by this many times as long with none. */
+const RUNNING_FACTOR = 60;
 
 /**
  * Takes a checkpoint at each pause in a round's editing. No score depends on these, so a snapshot
@@ -22,6 +24,7 @@ export class Watcher {
   private capturing: Promise<void> = Promise.resolve();
   private grading: Promise<void> = Promise.resolve();
   private latest?: BlobHash;
+  private notBefore = 0;
 
   private constructor(trial: Trial, sandbox: Sandbox, round: number) {
     this.trial = trial;
@@ -64,7 +67,7 @@ export class Watcher {
       const began = performance.now();
       const seen = await this.sandbox.fingerprint(this.trial.station.work).catch(() => previous);
       delay = Math.max(POLL_MS, IDLE_FACTOR * (performance.now() - began));
-      if (seen === previous && seen !== captured && !signal.aborted) {
+      if (seen === previous && seen !== captured && began >= this.notBefore && !signal.aborted) {
         captured = seen;
         await this.capture();
       }
@@ -75,6 +78,7 @@ export class Watcher {
   private capture(): Promise<void> {
     this.capturing = this.capturing.then(async () => {
       const taken = await this.sandbox.snapshot(this.trial.station.work).catch(() => undefined);
+      if (taken) this.notBefore = performance.now() + RUNNING_FACTOR * taken.pausedMs;
       if (taken && taken.hash !== this.latest) this.enqueue(taken.hash);
     });
     return this.capturing;

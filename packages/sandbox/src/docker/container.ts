@@ -7,6 +7,7 @@ import type { User } from "../tree/write.ts";
 import { CUT_SHORT, deferred, within } from "../waiting.ts";
 import { attach, type Engine, unlessStatus } from "./engine.ts";
 import { KEEPER } from "./scripts.ts";
+import type { Wrapper } from "./wrapper.ts";
 
 export const ENGINE_DEADLINE_MS = 60_000;
 const DYING_MS = 5000;
@@ -31,8 +32,15 @@ export interface Life {
   socket: Socket;
   over: boolean;
   ended: Promise<void>;
+  /** Wrappers that are waiting for another command. */
+  idle: Set<Wrapper>;
   /** Once known: whether it ended as we asked or as its commands forced, or by some fault. */
   stopped?: "rightly" | "for a fault";
+}
+
+function hangUp({ socket, idle }: Life): void {
+  socket.destroy();
+  for (const wrapper of idle) wrapper.hangUp();
 }
 
 /**
@@ -46,6 +54,8 @@ export class Container {
   readonly user: User | undefined;
   /** Starts, pauses and kills take turns: a paused container refuses the other two. */
   readonly inTurn = pLimit(1);
+  /** Whether a command may go to the wrapper of an earlier one, which spares a call to the engine. */
+  reusesWrappers = false;
   #life: Life | undefined;
 
   constructor(engine: Engine, id: string, user?: User) {
@@ -71,7 +81,7 @@ export class Container {
       life.over = true;
       greeted.resolve(false);
     };
-    const life: Life = { socket, over: false, ended: listen().then(end, end) };
+    const life: Life = { socket, over: false, idle: new Set(), ended: listen().then(end, end) };
     this.#life = life;
     try {
       await this.handle.start();
@@ -101,7 +111,7 @@ export class Container {
     await this.handle.kill().catch(() => {});
     await this.#exit();
     await within(life.ended, DYING_MS);
-    life.socket.destroy();
+    hangUp(life);
     this.#life = undefined;
   }
 
@@ -146,7 +156,7 @@ export class Container {
   abandon(): void {
     if (!this.#life) return;
     this.#life.stopped ??= "rightly";
-    this.#life.socket.destroy();
+    hangUp(this.#life);
   }
 
   /** For a command that was killed. Throws if that came from outside, so it is never scored. */

@@ -30,7 +30,7 @@ async function begin(container: Container, program: Program, output: Output) {
   for (let attempt = 1; attempt <= LAUNCH_ATTEMPTS; attempt += 1) {
     const life = await container.boot();
     if (!life) return undefined;
-    const launched = await launch(container, program, output);
+    const launched = await launch(container, life, program, output);
     if (launched) return { life, launched };
     if (attempt > 1 || (await container.isExhausted())) await container.clear();
   }
@@ -41,7 +41,9 @@ async function begin(container: Container, program: Program, output: Output) {
 async function kill(container: Container, life: Life, { leader, mark }: Launched): Promise<void> {
   if (life.over) return;
   const program = { script: killScript(leader, mark), cwd: "/" };
-  const killing = launch(container, program, new Output(0)).then((killer) => killer?.finished);
+  const killing = launch(container, life, program, new Output(0)).then((killer) =>
+    killer?.finished.finally(killer.release),
+  );
   if ((await within(killing, QUICK_KILL_MS)) === 0) return;
   if (await container.isExhausted()) await container.stop();
   else if ((await within(killing, ENGINE_DEADLINE_MS)) !== 0) await container.clear();
@@ -75,8 +77,10 @@ export async function exec(
 
   const { life, launched } = begun;
   const status = await within(launched.finished, timeoutMs, signal);
-  if (status !== CUT_SHORT)
+  if (status !== CUT_SHORT) {
+    launched.release();
     return output.result(status ?? (await lastStatus(container, life, launched)));
+  }
   try {
     await container.inTurn(() => kill(container, life, launched));
     await within(launched.finished, LAST_OUTPUT_MS);

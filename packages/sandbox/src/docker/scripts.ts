@@ -17,33 +17,45 @@ export const NUMBER_DIGITS = 10;
 /** No command starts with fewer processes than this to spare. */
 const SPARE_PIDS = 64;
 
+/** Added to the status by a wrapper that will take another command. */
+export const STAYING = 1000;
+/** Stands for a line break in a wrapper's orders. */
+export const NEWLINE = "$ly_newline";
+
+const MARK = `printf '%s%0${NUMBER_DIGITS}d' "$ly_marker"`;
+/** Whatever a finished command leaves running descends from a child that the init has adopted. */
+const ADOPTED = "/proc/1/task/1/children";
+
 /**
- * The variables for `WRAPPER_COMMAND`, which reads a marker from the first line of its input. It
- * prints that with its process id once the script is sure to run, and on both streams with the
- * exit status afterwards. Docker's own end of stream comes seconds late if a child holds the
- * output, and then breaks that child's pipe: so the wrapper stays for as long as any child does.
+ * A wrapper reads a marker from a line of its input. It prints that with its process id once the
+ * script is sure to run, and on both streams with the exit status afterwards. Docker's own end of
+ * stream comes seconds late if a child holds the output, and then breaks that child's pipe: so the
+ * wrapper stays for as long as any child does.
  */
-export function wrapperVariables(script: string, cwd: string, hasInput: boolean) {
-  const mark = `printf '%s%0${NUMBER_DIGITS}d' "$ly_marker"`;
-  const wrapper = `
-set -- ${quote(cwd)} "$LY_S"
+const wrapper = (parts: { start: string; orders: string; mayStay: string; end: string }) => `
+${parts.start}
 unset LY_W LY_S
 trap : ${SIGNALS}
 exec 3>&2 2>/dev/null
-read -r ly_marker || exit
-for ly_at in /sys/fs/cgroup /sys/fs/cgroup/pids; do
-  read -r ly_max <$ly_at/pids.max && read -r ly_used <$ly_at/pids.current &&
-    [ "$ly_max" = ${CONTAINER_LIMITS.pids} ] && [ $((ly_max - ly_used)) -lt ${SPARE_PIDS} ] && exit
+while :; do
+  read -r ly_marker || exit
+  for ly_at in /sys/fs/cgroup /sys/fs/cgroup/pids; do
+    read -r ly_max <$ly_at/pids.max && read -r ly_used <$ly_at/pids.current &&
+      [ "$ly_max" = ${CONTAINER_LIMITS.pids} ] && [ $((ly_max - ly_used)) -lt ${SPARE_PIDS} ] && exit
+  done
+  (
+    ${MARK} $$
+    ${parts.orders}
+    cd "$1" || { rm -f "$1"; mkdir -p "$1"; chmod u+rwx "$1"; cd "$1" 2>&3; } || exit 126
+    unset OLDPWD
+    exec ${SHELL} -c "$2" 2>&3 3>&-
+  )
+  ly_status=$? ly_stays=0
+  ${parts.mayStay} && ly_stays=${STAYING}
+  ${MARK} $((ly_status + ly_stays)) && ${MARK} $ly_status >&3 || exit $ly_status
+  [ $ly_stays != 0 ] || break
 done
-(
-  ${mark} $$
-  cd "$1" || { rm -f "$1"; mkdir -p "$1"; chmod u+rwx "$1"; cd "$1" 2>&3; } || exit 126
-  unset OLDPWD
-  exec ${SHELL} -c "$2" 2>&3 3>&-
-)
-ly_status=$?
-${mark} $ly_status && ${mark} $ly_status >&3 || exit $ly_status
-${hasInput ? "cat >/dev/null 3>&-" : ""}
+${parts.end}
 ly_held() {
   for ly_at in /proc/[0-9]*; do
     [ $ly_at = /proc/$$ ] && continue
@@ -53,8 +65,28 @@ ly_held() {
 }
 while ly_held; do sleep 5 3>&- || [ $? -gt 128 ] || break; done
 exit $ly_status`;
-  return { LY_W: wrapper, LY_S: script };
+
+/** The variables with which `WRAPPER_COMMAND` runs one script. */
+export function wrapperVariables(script: string, cwd: string, hasInput: boolean) {
+  const start = `set -- ${quote(cwd)} "$LY_S"`;
+  const end = hasInput ? "cat >/dev/null 3>&-" : "";
+  return { LY_W: wrapper({ start, orders: "", mayStay: "false", end }), LY_S: script };
 }
+
+/**
+ * The variables with which it reads a line of orders after each greeting. It takes a next command
+ * only if the last left nothing running, so that its session and its output are each command's own.
+ */
+export const STAYING_VARIABLES = {
+  LY_W: wrapper({
+    start: `ly_newline='\n'
+ly_adopted() { ly_now=; read -r ly_now <${ADOPTED}; [ "$ly_now" ]; } 2>/dev/null
+ly_adopted; ly_first=$ly_now`,
+    orders: 'IFS= read -r ly_orders || exit; eval "$ly_orders"; exec </dev/null',
+    mayStay: 'ly_adopted && [ "$ly_now" = "$ly_first" ]',
+    end: "",
+  }),
+};
 
 /** Kills the processes in the leader's session or with the mark, and their descendants. */
 export function killScript(leader: number, mark: string): string {

@@ -7,7 +7,7 @@ import { MOUNTS } from "../sidecar/protocol.ts";
 import { archiveFiles } from "./archive-files.ts";
 import { Container } from "./container.ts";
 import { attach } from "./engine.ts";
-import { exec } from "./exec.ts";
+import { chore, exec } from "./exec.ts";
 import { type Layout, layoutOf, variablesOf } from "./layout.ts";
 import { type Surroundings, surround } from "./network/surround.ts";
 import { place } from "./place.ts";
@@ -88,6 +88,10 @@ export async function startBackend(
     const id = await (sidecar ? resources : around).container(role, options);
     container = new Container(engine, id, layout.user);
     await firstBoot(container);
+    // A whole container's tests may look at its processes.
+    container.reusesWrappers = role === "grader" && !layout.whole;
+    // A grader is started ahead of time, and so is the wrapper of its first command.
+    if (container.reusesWrappers) await chore(container, ":");
     const watcher = await sidecar?.watch();
     signal.throwIfAborted();
     const usual = operations(container, layout, sidecar);

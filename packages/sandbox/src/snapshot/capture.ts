@@ -7,6 +7,8 @@ import { type SnapshotEntry, storeSnapshot } from "./manifest.ts";
 const UPLOADS_AT_ONCE = 8;
 type FileEntry = Extract<SnapshotEntry, { type: "file" }>;
 
+const hashOf = (entry?: SnapshotEntry) => entry?.type === "file" && entry.hash;
+
 /** Takes the snapshots of one sandbox, sending each distinct content to the store once. */
 export function snapshotter(
   backend: Backend,
@@ -34,7 +36,7 @@ export function snapshotter(
   }
 
   async function pass(selection: Selection) {
-    const { entries, omitted } = await watcher.scan(selection);
+    const { entries, omitted, isStill } = await watcher.scan(selection);
     const limit = pLimit(UPLOADS_AT_ONCE);
     const uploads = entries.map((entry) =>
       entry.type === "file" && !stored.has(entry.hash)
@@ -42,7 +44,9 @@ export function snapshotter(
         : (backend.links?.stored(selection.root, entry) ?? entry),
     );
     try {
-      return { entries: await Promise.all(uploads), omitted };
+      const kept = await Promise.all(uploads);
+      const isAsScanned = entries.every((entry, n) => hashOf(entry) === hashOf(kept[n]));
+      return { entries: kept, omitted, isStill: isStill && isAsScanned };
     } finally {
       limit.clearQueue();
     }
@@ -50,8 +54,13 @@ export function snapshotter(
 
   return async (selection) => {
     // The first pass does the reading and storing, so that the pause covers only what came after.
-    await pass(selection);
-    const { entries, omitted } = await backend.paused(() => pass(selection));
-    return { hash: await storeSnapshot(blobs, entries), omitted };
+    let found = await pass(selection);
+    let pausedMs = 0;
+    if (!found.isStill) {
+      const began = performance.now();
+      found = await backend.paused(() => pass(selection));
+      pausedMs = performance.now() - began;
+    }
+    return { hash: await storeSnapshot(blobs, found.entries), omitted: found.omitted, pausedMs };
   };
 }

@@ -33,7 +33,9 @@ export function selector({ include, exclude = [] }: Omit<Selection, "root">): Se
   const excluded = covering(exclude);
   const included = include ? covering(include) : () => true;
   // The part of each glob before its first folder with a wildcard or an escape in it.
-  const bases = tidy(include ?? ["**"]).map((glob) => glob.replace(/(^|\/)[^/]*[*?[{(\\].*$/s, ""));
+  const bases = tidy(include ?? ["**"]).map((glob) =>
+    glob.includes("|") ? "" : glob.replace(/(^|\/)[^/]*[*?[{("\\].*$/s, ""),
+  );
   const leadsTo = (folder: string) =>
     bases.some((base) => base === "" || isWithin(base, folder) || isWithin(folder, base));
   return {

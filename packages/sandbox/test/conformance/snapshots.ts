@@ -12,8 +12,14 @@ export function snapshots({ start, changes, blobs }: Harness) {
       expect(await sandbox.fingerprint(selection)).toBe(before);
       await sh(sandbox, "touch run.sh; rm a.txt; printf alpha > a.txt; chmod 644 a.txt");
       expect(await sandbox.fingerprint(selection)).not.toBe(before);
-      expect(await sandbox.snapshot(selection)).toEqual({ hash: EMPTY_SNAPSHOT, omitted: [] });
+      expect(await sandbox.snapshot(selection)).toMatchObject({
+        hash: EMPTY_SNAPSHOT,
+        omitted: [],
+      });
       await sh(sandbox, "cp -p a.txt ~/was; printf ALPHA > a.txt; touch -r ~/was a.txt");
+      expect((await sandbox.snapshot(selection)).pausedMs).toBeGreaterThan(0);
+      await sandbox.fingerprint(selection);
+      expect((await sandbox.snapshot(selection)).pausedMs).toBe(0);
       expect(await changes(sandbox, selection)).toEqual(["file a.txt"]);
       expect(await changes(sandbox, { root: "home" })).toEqual(["file was"]);
     });
