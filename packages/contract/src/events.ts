@@ -260,6 +260,8 @@ export const eventBodySchema = z.discriminatedUnion("type", [
     snapshot: blob,
     ...taken,
     ...graded,
+    /** Owners whose tests were not run, since nothing that they depend on had changed. */
+    reused: ids.optional(),
     progress: progressSchema,
   }),
   event("checkpoint.unchanged", { round }),

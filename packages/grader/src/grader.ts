@@ -89,7 +89,7 @@ export class Grader {
 
   async close(): Promise<void> {
     await this.server?.stop();
-    await this.sandbox.destroy();
+    await this.graders.discard(this.sandbox);
   }
 
   private async setUp({ setup, setupTimeoutMs }: TestJob): Promise<Failure | undefined> {

@@ -29,6 +29,7 @@ export class Graders {
   finishesByScript = false;
   private installing?: Promise<Installed>;
   private spare?: Promise<Sandbox | undefined>;
+  private readonly leaving = new Set<Promise<void>>();
 
   constructor(parts: GraderParts) {
     this.parts = parts;
@@ -59,10 +60,21 @@ export class Graders {
     }
   }
 
+  /** Destroys a grader. One that is isolated cannot disturb the next, so that need not wait. */
+  async discard(sandbox: Sandbox): Promise<void> {
+    if (!this.parts.sandboxes.isolated) return sandbox.destroy();
+    const earlier = [...this.leaving];
+    // What cannot be removed now is reaped with the rest of the trial's.
+    const leaving = sandbox.destroy().catch(() => {});
+    this.leaving.add(leaving);
+    void leaving.then(() => this.leaving.delete(leaving));
+    if (earlier.length >= this.atOnce) await Promise.race(earlier);
+  }
+
   async close(): Promise<void> {
     const spare = this.spare;
     this.spare = undefined;
-    await (await spare)?.destroy();
+    await Promise.all([spare?.then((sandbox) => sandbox?.destroy()), ...this.leaving]);
   }
 
   /** The image that the tests run in. It is the same for all of one trial's graders. */

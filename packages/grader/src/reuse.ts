@@ -1,9 +1,8 @@
 import { createHash } from "node:crypto";
 import type { BlobHash } from "@loopyard/contract";
-import { readSnapshot } from "@loopyard/sandbox";
+import { readSnapshot, type Selector, selector } from "@loopyard/sandbox";
 import type { Graders } from "./graders.ts";
 import type { Verdict } from "./verdict.ts";
-import { matcherOf } from "./workspace.ts";
 
 const KEPT_PER_OWNER = 4;
 
@@ -11,6 +10,7 @@ const KEPT_PER_OWNER = 4;
 export class Reuse {
   private readonly graders: Graders;
   private readonly verdicts = new Map<string, Map<string, Verdict>>();
+  private readonly parts = new Map<string, Selector>();
   private latest?: { snapshot: BlobHash; entries: Awaited<ReturnType<typeof readSnapshot>> };
   private toldCount = 0;
 
@@ -25,7 +25,8 @@ export class Reuse {
   }
 
   async recall(owner: string, snapshot: BlobHash): Promise<Verdict | undefined> {
-    return this.verdicts.get(owner)?.get(await this.keyOf(owner, snapshot));
+    const kept = this.verdicts.get(owner);
+    return kept && (kept.get(snapshot) ?? kept.get(await this.keyOf(owner, snapshot)));
   }
 
   /** A timeout is never kept: it may have been the agent's own commands that took the cores. */
@@ -34,7 +35,11 @@ export class Reuse {
     const kept = this.verdicts.get(owner) ?? new Map<string, Verdict>();
     this.verdicts.set(owner, kept);
     kept.delete(key);
-    if (!verdict.timedOut) kept.set(key, verdict);
+    kept.delete(snapshot);
+    // A build or a server that fails may have been broken by any file.
+    const { setup, serve } = this.graders.jobs.of(owner);
+    const isOfAllFiles = verdict.breakage && (setup ?? serve) !== undefined;
+    if (!verdict.timedOut) kept.set(isOfAllFiles ? snapshot : key, verdict);
     for (const old of [...kept.keys()].slice(0, -KEPT_PER_OWNER)) kept.delete(old);
   }
 
@@ -45,8 +50,12 @@ export class Reuse {
     if (this.latest?.snapshot !== snapshot) {
       this.latest = { snapshot, entries: await readSnapshot(this.graders.parts.blobs, snapshot) };
     }
-    const isInput = matcherOf(inputs);
-    const entries = this.latest.entries.filter(({ path }) => isInput(path));
-    return createHash("sha256").update(JSON.stringify(entries)).digest("hex");
+    const { entries } = this.latest;
+    const part = this.parts.get(owner) ?? selector({ include: inputs });
+    this.parts.set(owner, part);
+    // What a link leads to may change though nothing under `inputs` does.
+    if (entries.some(({ type, path }) => type === "link" && part.enters(path))) return snapshot;
+    const own = entries.filter(({ path }) => part.enters(path) && part.selects(path));
+    return createHash("sha256").update(JSON.stringify(own)).digest("hex");
   }
 }

@@ -40,12 +40,15 @@ async function graded(
 ): Promise<EventOf<"checkpoint.graded">> {
   const { reuse, history } = trial;
   const place = { checkpoint: history.nextCheckpoint, round, kind, snapshot };
+  const reused: string[] = [];
   const outcome = await withGrading(trial, snapshot, (grading) =>
     runWaves(trial, place, async (owners) => {
       const verdicts: Verdicts = new Map();
       for (const owner of owners) {
         const known = await reuse.recall(owner, snapshot);
-        if (known) verdicts.set(owner, known);
+        if (!known) continue;
+        verdicts.set(owner, known);
+        reused.push(owner);
       }
       for (const [owner, verdict] of await grading.run(owners.filter((id) => !verdicts.has(id)))) {
         verdicts.set(owner, verdict);
@@ -54,5 +57,5 @@ async function graded(
       return verdicts;
     }),
   );
-  return { type: "checkpoint.graded", ...place, ...outcome };
+  return { type: "checkpoint.graded", ...place, ...outcome, ...(reused.length > 0 && { reused }) };
 }

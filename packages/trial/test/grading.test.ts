@@ -337,6 +337,17 @@ describe("test jobs", () => {
     );
     const trial = await play(task, rounds("touch a1", "touch x", "touch y"));
     expect([trial.metrics.checkpoints, readFileSync(log, "utf8")]).toEqual([4, "run\n".repeat(3)]);
+    const marks = trial.events.filter(({ type }) => type === "checkpoint.graded");
+    expect(marks.map(({ reused }) => reused)).toEqual([undefined, undefined, ["a"], ["a"]]);
+  });
+
+  it.each([
+    ["an input is a link to a file that changes", {}, "touch a1; ln -s x a2", "touch x"],
+    ["a file outside them broke the build", { setup: "test ! -e x" }, "touch a1 a2 x", "rm x"],
+  ])("reuses no result by its inputs when %s", async (_, test, ...scripts) => {
+    const task = shellTask({ a: [] }, { units: { a: { test: { inputs: ["a?"], ...test } } } });
+    const trial = await play(task, rounds(...scripts));
+    expect(trial.metrics).toMatchObject({ resolved: true, rounds: 2, flakyTests: 0 });
   });
 
   it.each([
