@@ -16,7 +16,7 @@ export interface Place {
 
 type Measure<Result> = (place: Place) => Promise<Result>;
 
-async function onServer<Result>(server: string, use: (url: string) => Promise<Result>) {
+export async function onServer<Result>(server: string, use: (url: string) => Promise<Result>) {
   const name = `loopyard_bench_${randomUUID().replaceAll("-", "")}`;
   const url = Object.assign(new URL(server), { pathname: name }).href;
   const admin = new pg.Client(server);

@@ -1,12 +1,11 @@
 // Plays one trial whose agent prints the given number of bytes, and prints its own peak memory.
-import { randomUUID } from "node:crypto";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type EventBody, sandboxChoiceSchema, type Task } from "@loopyard/contract";
+import { sandboxChoiceSchema, type Task } from "@loopyard/contract";
 import { openSandboxes, sandboxChoice } from "@loopyard/sandbox";
 import { openFolderBlobs } from "@loopyard/store";
-import { runTrial } from "@loopyard/trial";
+import { play } from "./play.ts";
 
 const job = { files: [], targets: [], timeoutMs: 60_000, setupTimeoutMs: 60_000, parallel: true };
 const task: Task = {
@@ -35,17 +34,8 @@ async function flood(dir: string, kind: unknown, bytes: number): Promise<void> {
   const blobs = await openFolderBlobs(join(dir, "blobs"));
   const choice = sandboxChoice(sandboxChoiceSchema.shape.kind.parse(kind), process.env);
   const agent = { kind: "command", command: `yes | head -c ${bytes}` };
-  const events: EventBody[] = [];
-  await runTrial({
-    spec: { id: randomUUID(), agent, attempt: 1, loop: {}, checkpoint: "change", limits: {} },
-    task,
-    trace: { events, append: async (...added) => void events.push(...added) },
-    sandboxes: openSandboxes(choice, { blobs, cacheDir: dir, installation: "bench" }),
-    blobs,
-    calibrations: { once: (_key, compute) => compute() },
-    upload: async () => [],
-    signal: new AbortController().signal,
-  });
+  const sandboxes = openSandboxes(choice, { blobs, cacheDir: dir, installation: "bench" });
+  const { events } = await play({ task, sandboxes, blobs, spec: { agent } });
   if (!events.some((event) => event.type === "agent.exited" && event.outputBytes === bytes)) {
     throw new Error("the agent's output did not all arrive");
   }

@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { writeTask } from "./task-folder.ts";
 
 /** The most that the LoopsBench paper reports of a workspace. */
 export const FILES = 38_800;
@@ -25,19 +24,21 @@ function sourceText(bytes: number): Buffer {
   return Buffer.from(lines.join(""));
 }
 
-/** Writes a task whose workspace has `FILES` files, from tiny to twice `meanBytes`. */
-export function writeLargeTask(dir: string, meanBytes: number): void {
-  function write(path: string, content: string | Buffer): void {
-    mkdirSync(dirname(join(dir, path)), { recursive: true });
-    writeFileSync(join(dir, path), content);
-  }
-  const test = "test: { command: 'true', report: exit-code }";
-  write("task.yaml", `format: 1\ntitle: Large\ninstruction: None.\nunits: [{ id: a, ${test} }]\n`);
-  write("units/a/requirement.md", "Nothing.\n");
+/** A task's `base/`, with files from tiny to twice `meanBytes`. */
+export function* workspaceFiles(count: number, meanBytes: number): Generator<[string, Buffer]> {
   const text = sourceText(4 * 2 ** 20);
-  for (let n = 0; n < FILES; n++) {
+  for (let n = 0; n < count; n++) {
     const start = (n * 104_729) % (text.length - 2 * meanBytes);
     const content = text.subarray(start, start + ((n * 7919) % (2 * meanBytes)));
-    write(`base/${word(n % 40)}/${word(n % 2000)}/file-${n}.js`, content);
+    yield [`base/${word(n % 40)}/${word(n % 2000)}/file-${n}.js`, content];
   }
+}
+
+/** Writes a task whose workspace has `FILES` files. */
+export function writeLargeTask(dir: string, meanBytes: number): void {
+  const units = [{ id: "a", test: { command: "true", report: "exit-code" } }];
+  writeTask(dir, { units }, [
+    ["units/a/requirement.md", "Nothing.\n"],
+    ...workspaceFiles(FILES, meanBytes),
+  ]);
 }

@@ -1,3 +1,7 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
 /** A figure beside its floor, both taken in this run. */
 export interface Comparison {
   what: string;
@@ -27,4 +31,15 @@ export async function elapsedMs(work: () => Promise<unknown>): Promise<number> {
   const began = performance.now();
   await work();
   return performance.now() - began;
+}
+
+/** A benchmark that works in a temporary folder. */
+export function inScratch(name: string, run: (dir: string) => Promise<Comparison[]>): Benchmark {
+  return {
+    name,
+    async run() {
+      const dir = await mkdtemp(join(tmpdir(), "loopyard-bench-"));
+      return run(dir).finally(() => rm(dir, { recursive: true, force: true }));
+    },
+  };
 }

@@ -1,15 +1,13 @@
-import { randomUUID } from "node:crypto";
-import { mkdtemp, readdir, rm, stat } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { EventBody, TestGraph } from "@loopyard/contract";
-import { openSandboxes, type SandboxProvider, sandboxChoice } from "@loopyard/sandbox";
+import { openSandboxes, sandboxChoice } from "@loopyard/sandbox";
 import { generateTask } from "@loopyard/stamina";
 import { openFolderBlobs } from "@loopyard/store";
 import { readTask } from "@loopyard/tasks";
-import { runTrial } from "@loopyard/trial";
 import { BareTests } from "./bare-tests.ts";
-import { type Benchmark, type Comparison, elapsedMs, median } from "./measure.ts";
+import { type Comparison, elapsedMs, inScratch, median } from "./measure.ts";
+import { observed, play } from "./play.ts";
 
 const TURNS = 100;
 const TURNS_PLAYED = Number(process.env.LOOPYARD_BENCH_TURNS ?? TURNS);
@@ -47,21 +45,6 @@ async function generating(dir: string): Promise<Comparison[]> {
   return [ratio("Generating", "ms", "ms"), ratio("The files of", "mib", "MiB")];
 }
 
-/** The same sandboxes, but `saw` is told of each command. */
-function watched(sandboxes: SandboxProvider, saw: (script: string) => void): SandboxProvider {
-  const start = sandboxes.start.bind(sandboxes);
-  sandboxes.start = async (...args) => {
-    const sandbox = await start(...args);
-    const exec = sandbox.exec.bind(sandbox);
-    sandbox.exec = (command) => {
-      saw(command.script);
-      return exec(command);
-    };
-    return sandbox;
-  };
-  return sandboxes;
-}
-
 /** Each bare run follows the engine's run of the same tests, so that both meet the same machine. */
 async function surviving(dir: string): Promise<Comparison[]> {
   const taskDir = join(dir, "task");
@@ -70,11 +53,11 @@ async function surviving(dir: string): Promise<Comparison[]> {
   const bare = new BareTests(taskDir, join(dir, "bare"));
   const blobs = await openFolderBlobs(join(dir, "blobs"));
   const parts = { blobs, cacheDir: dir, installation: "bench" };
-  const events: EventBody[] = [];
   let graph: TestGraph | undefined;
-  let [bareMs, calibrationMs, starts, gradings] = [0, 0, 0, 0];
+  let [bareMs, starts, gradings] = [0, 0, 0];
 
   async function follow(event: EventBody): Promise<void> {
+    if (event.type === "trial.started") graph = event.graph;
     if (event.type === "checkpoint.graded" && event.round > 0) {
       const unit = task.units[event.round - 1];
       gradings += 1;
@@ -85,40 +68,17 @@ async function surviving(dir: string): Promise<Comparison[]> {
     else return;
     await bare.run();
   }
-  let endReason = "";
-  const allMs = await elapsedMs(async () => {
-    endReason = await runTrial({
-      spec: {
-        id: randomUUID(),
-        agent: { kind: "oracle" },
-        attempt: 1,
-        loop: {},
-        checkpoint: "change",
-        limits: {},
-      },
-      task,
-      trace: {
-        events,
-        async append(...added) {
-          events.push(...added);
-          for (const event of added) bareMs += await elapsedMs(() => follow(event));
-        },
-      },
-      sandboxes: watched(openSandboxes(sandboxChoice("local", process.env), parts), (script) => {
-        if (graph && script.endsWith("sh start.sh")) starts += 1;
-      }),
-      blobs,
-      calibrations: {
-        async once(_key, compute) {
-          const began = performance.now();
-          graph = await compute();
-          calibrationMs = performance.now() - began;
-          return graph;
-        },
-      },
-      upload: async () => [],
-      signal: new AbortController().signal,
-    });
+  const sandboxes = observed(openSandboxes(sandboxChoice("local", process.env), parts), (own) => ({
+    exec(command) {
+      if (graph && command.script.endsWith("sh start.sh")) starts += 1;
+      return own.exec(command);
+    },
+  }));
+  const { endReason, ms, calibrationMs } = await play({
+    ...{ task, sandboxes, blobs, spec: { agent: { kind: "oracle" } } },
+    async follow(event) {
+      bareMs += await elapsedMs(() => follow(event));
+    },
   });
   if (endReason !== "resolved" || starts === 0)
     throw new Error("oracle did not survive every turn");
@@ -134,19 +94,9 @@ async function surviving(dir: string): Promise<Comparison[]> {
       floor: gradings,
       atMost: 1,
     },
-    overBare("once calibrated", allMs - bareMs - calibrationMs),
-    overBare("with its calibration", allMs - bareMs),
+    overBare("once calibrated", ms - bareMs - calibrationMs),
+    overBare("with its calibration", ms - bareMs),
   ];
-}
-
-function inScratch(name: string, run: (dir: string) => Promise<Comparison[]>): Benchmark {
-  return {
-    name,
-    async run() {
-      const dir = await mkdtemp(join(tmpdir(), "loopyard-bench-"));
-      return run(dir).finally(() => rm(dir, { recursive: true, force: true }));
-    },
-  };
 }
 
 export const stamina = [inScratch("generating", generating), inScratch("surviving", surviving)];
