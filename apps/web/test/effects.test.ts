@@ -5,7 +5,7 @@ import { tinyTask } from "../../cli/test/support.ts";
 import { checkView, openPage, shows, signIn } from "./browser.ts";
 import { HOSTILE, startServer, TOKEN } from "./server.ts";
 
-/** The agent stops after one unit of two, unless it finds the file. The variable does nothing. */
+/** The agent stops after one unit of two, unless it finds the file. The prompt does nothing. */
 const SPEC = `
 tasks: [t1, t2, t3, t4, t5, t6, t7]
 agents:
@@ -13,8 +13,7 @@ agents:
 loop: { rounds: 1 }
 checkpoint: round
 matrix:
-  context: [none, AGENTS.md]
-  environment: [default, { name: "${HOSTILE}", env: { MOOD: bright } }]
+  context: [none, AGENTS.md, { name: "${HOSTILE}", prompt: Do your best. }]
 `;
 
 describeWith(["chromium"], "an experiment", () => {
@@ -26,29 +25,26 @@ describeWith(["chromium"], "an experiment", () => {
     expect(stdout).toMatch(
       /context: AGENTS.md against none\n {2}resolved {2}better: \+100\.0 points/,
     );
-    expect(stdout).toMatch(/against default\n {2}resolved {2}cannot tell: 0\.0 points/);
+    expect(stdout).toMatch(/script> against none\n {2}resolved {2}cannot tell: 0\.0 points/);
 
     const [, id] = /^Run (\S+)/m.exec(stdout);
     const { effects, entries } = (await command("effects", id, "--json")).json();
     expect(effects[0].extra).toEqual({ costUsd: null, tokens: null, timeMs: expect.any(Number) });
-    expect(entries.map(({ stages }) => stages.kept.value)).toEqual([0.5, 0.5, 1, 1]);
+    expect(entries.map(({ stages }) => stages.kept.value)).toEqual([0.5, 1, 0.5]);
 
     const { page } = await openPage();
-    await signIn(page, `${url}/runs/${id}`, TOKEN);
+    await signIn(page, `${url}/#/runs/${id}`, TOKEN);
     await page.getByRole("link", { name: "Effects" }).click();
     const rows = page.getByRole("region", { name: "Effects table" }).getByRole("row");
     await shows(rows.nth(1), /^context: AGENTS.md against none Better \+100\.0/);
-    await shows(rows.nth(2), `environment: ${HOSTILE} against default Cannot tell 0.0`);
+    await shows(rows.nth(2), `context: ${HOSTILE} against none Cannot tell 0.0`);
     await checkView(page, "effects");
 
     await page.goBack();
-    await page.locator('a[href^="/trials/"]').first().click();
+    await page.locator('a[href*="/trials/"]').first().click();
     await shows(
       page.getByRole("region", { name: "Stages" }),
       "Found the right files 1 of 2 Wrote a passing change 1 of 2 Verified it 0 of 2 Kept it 1 of 2",
     );
-    const [a, b] = [entries[0].name, entries[3].name];
-    await page.goto(`${url}/compare?${new URLSearchParams({ a, b })}`);
-    await shows(page.getByRole("main"), "differ in 2 components (context and environment)");
   }, 600_000);
 });

@@ -18,7 +18,8 @@ const listed = (words: (string | false | undefined)[]) => words.filter(Boolean).
 
 export function componentsOf(system: System): Components {
   const { kind, version, model, settings, protocol } = system;
-  const { policy, rounds, stop, guard, guardModel, locked, gate, ...others } = system.loop;
+  const { policy, rounds, stop, guard, guardModel, locked, gate, gateTests, ...others } =
+    system.loop;
   const { policyVersion, otherModels, hosts, webTools } = settings;
   const isSingle = policy === "single";
   return {
@@ -27,12 +28,13 @@ export function componentsOf(system: System): Components {
     loop: listed([
       policyVersion ? `${policy}@${policyVersion.slice(0, 8)}` : policy,
       !isSingle && stop !== "resolved" && `stop:${stop}`,
-      ...inWords(others),
+      // Without a gate of its own, they are the pipeline's.
+      ...inWords(gate ? others : { ...others, gateTests }),
     ]),
     feedback: protocol.feedback,
     ...(!isSingle && { rounds: String(rounds) }),
     guard: listed([guard ?? "off", ...inWords({ guardModel, locked })]),
-    gate: gate ?? "none",
+    gate: listed(gate ? [gate, ...inWords({ gateTests })] : []),
     context: settings.context ?? "none",
     environment: settings.environment ?? "default",
     disclosure: protocol.disclosure ?? "the task's",

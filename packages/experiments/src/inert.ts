@@ -13,6 +13,7 @@ function ignorer(factor: Factor, { agent: { kind, cues }, loop }: Played): strin
   if (kind === "simulated" && UNREAD.includes(factor) && (!cues || factor === "guard")) {
     return `simulated, which ${cues ? "runs no command" : "has no `cues`"}`;
   }
+  if (factor === "gate" && loop.policy === "pipeline") return "the pipeline, which has its own";
   const needsRounds = factor === "feedback" || factor === "rounds";
   return needsRounds && loop.policy === "single" ? "the single loop, of one round" : undefined;
 }

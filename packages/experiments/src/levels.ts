@@ -32,7 +32,8 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** One word with a folder or an extension in it, which nobody means as a prompt. */
-export const looksLikePath = (text: string) => /^\S*(\/\S*|\.\w+)$/.test(text);
+export const looksLikePath = (text: string) =>
+  text.length <= 1000 && /^\S*(\/\S*|\.\w+)$/.test(text);
 
 type Within = readonly PropertyKey[];
 type Reader = (given: unknown, within: Within) => Omit<Level, "place">;

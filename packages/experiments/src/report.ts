@@ -1,9 +1,17 @@
-import type { EffectsEntry, EffectsReport } from "@loopyard/contract";
+import {
+  type EffectsEntry,
+  type EffectsReport,
+  InputError,
+  MAX_AGENTS_PER_RUN,
+} from "@loopyard/contract";
 import { confidenceAmong, mean, rateInterval, type Scores } from "@loopyard/statistics";
 import { designOf, type Placed } from "./design.ts";
 import { effectOf, type Scorer } from "./effect.ts";
 import { checkVersions, type Figure, known, type Subject, scoresOf } from "./subjects.ts";
 import { warningsOf } from "./warnings.ts";
+
+/** Every pair of them is looked at. */
+const MAX_ENTRIES = 2 * MAX_AGENTS_PER_RUN;
 
 /** An entry is in a pair for every factor. */
 function remembering(): Scorer {
@@ -41,6 +49,9 @@ function describe(entry: Placed, scorer: Scorer): EffectsEntry {
 
 /** Throws an `InputError` if a task's trials are of more than one version. */
 export function reportEffects(subjects: readonly Subject[]): Omit<EffectsReport, "runs"> {
+  if (subjects.length > MAX_ENTRIES) {
+    throw new InputError(`those runs have ${subjects.length} entries; the limit is ${MAX_ENTRIES}`);
+  }
   checkVersions(subjects);
   const design = designOf(subjects);
   const { entries, contrasts } = design;

@@ -36,15 +36,25 @@ function unitsToDo({ schedule, now }: History) {
 export const unitsNeverPassed = (history: History) =>
   unitsToDo(history).flatMap(({ id, pass }) => (pass ? [] : id));
 
-/** By round, its tool calls and where it ended. A round that was played again counts as it was last. */
-function roundsIn(events: readonly EventBody[]) {
-  const rounds: { calls: { seq: number; tool: string; input: string }[]; end: number }[] = [];
+/** Where in the trace a round's tool calls are, its gate's latest run of the tests, and its end. */
+interface RoundMarks {
+  calls: { seq: number; tool: string; input: string }[];
+  gated: number;
+  end: number;
+}
+
+/** A round that was played again counts as it was last. */
+function roundsIn(events: readonly EventBody[]): RoundMarks[] {
+  const rounds: RoundMarks[] = [];
   for (const [index, event] of events.entries()) {
     const seq = index + 1;
-    if (event.type === "round.started") rounds[event.round] = { calls: [], end: seq };
+    if (event.type === "round.started") rounds[event.round] = { calls: [], gated: 0, end: seq };
     const round = "round" in event ? rounds[event.round] : undefined;
     if (!round) continue;
     if (event.type === "round.ended") round.end = seq;
+    if (event.type === "gate.judged" && ["passed", "broken"].includes(event.outcome)) {
+      round.gated = seq;
+    }
     if (event.type === "agent.stepped" && event.step.kind === "call") {
       round.calls.push({ ...event.step, seq });
     }
@@ -52,13 +62,14 @@ function roundsIn(events: readonly EventBody[]) {
   return rounds;
 }
 
-/** Undefined for an agent that reports no tool call. */
+/** Undefined for an agent that reports no tool call, unless a gate has run the tests for it. */
 function verifier(history: History, events: readonly EventBody[]) {
   const rounds = roundsIn(events).slice(0, (history.roundEnd?.round ?? 0) + 1);
   const calls = rounds.flatMap((round) => round.calls);
-  if (calls.length === 0) return undefined;
+  const gated = rounds.reduce((latest, round) => Math.max(latest, round.gated), 0);
+  if (calls.length === 0 && gated === 0) return undefined;
   const { folders } = paperworkOf(history.manifest.protocol);
-  const tested = calls.findLast(runsTests)?.seq ?? 0;
+  const tested = Math.max(gated, calls.findLast(runsTests)?.seq ?? 0);
   const edited = calls.find((call) => call.seq > tested && editsWork(call, folders))?.seq;
   function takenAt(place?: Place): number {
     if (!place) return 0;

@@ -38,7 +38,7 @@ function isTestCommand(words: string[]): boolean {
 }
 
 /** A here-document's lines are a file's text, and no commands. */
-const HERE_DOCUMENT = /<<-?\s*\\?['"]?(\w+)['"]?(.*)\n[\s\S]*?(\n\s*\1\b|$)/g;
+const HERE_DOCUMENT = /<<-?\s*\\?['"]?(\w+)['"]?(.*)(\n[\s\S]*?(\n\t*\1\b|$))?/g;
 
 export function runsTests(call: Call): boolean {
   const { command, cmd } = fieldsOf(call);

@@ -15,6 +15,7 @@ function played(...rounds) {
     trace.start(at === 0 ? ["a", "b", "free"] : []);
     for (const [nth, move] of moves.entries()) {
       if (move === "void") trace.void().start();
+      else if (move.outcome) trace.add({ type: "gate.judged", round: at + 1, ...move });
       else if (typeof move !== "string") {
         const step = { kind: "call", id: "", tool: move[0], input: JSON.stringify(move[1]) };
         trace.add({ type: "agent.stepped", round: at + 1, step });
@@ -42,6 +43,8 @@ describe("a trial's stages", () => {
   it.each([
     ["tests after the edit", [[EDIT, TEST, CLAIM, BOTH]], 1],
     ["tests before the edit", [[TEST, EDIT, BOTH]], 0],
+    ["the gate's tests", [[{ outcome: "passed" }, BOTH]], 1],
+    ["a gate that ran none", [[{ outcome: "inconclusive" }, BOTH]], null],
     ["no tests", [[EDIT, BOTH]], 0],
     ["tests of a change that never passed", [[EDIT, TEST, "a1"]], 0],
     ["tests before the pause that shows the pass", [[EDIT, TEST, A, EDIT, BOTH]], 0.5],

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { checks, inEachSandbox, rounds, shellTask } from "./support.ts";
+import { checks, engine, inEachSandbox, rounds, shellTask } from "./support.ts";
 
 /** Passes only where neither the context nor the environment has reached the grader. */
 const UNTOUCHED = [
@@ -48,4 +48,22 @@ inEachSandbox("an agent's context and environment", (play, kind) => {
       environment: { summary: "300 MiB, install, FLAVOUR, LOOPYARD_ROUND" },
     });
   });
+});
+
+const play = engine();
+
+it("gives the instruction files back when a policy undoes the agent's edit of them", async () => {
+  const undoing = {
+    name: "undoing",
+    async play(round) {
+      const before = await round.snapshot();
+      await round.prompt("Go.");
+      await round.restore(before);
+      await round.prompt("Again.");
+    },
+  };
+  const context = { files: { "docs/AGENTS.md": "Given\n" } };
+  const agent = { ...rounds("cat docs/AGENTS.md; echo mine >> docs/AGENTS.md"), context };
+  const options = { loop: { policy: "undoing", rounds: 1 }, parts: { policies: [undoing] } };
+  expect((await play(shellTask({ a: [] }), agent, options)).logs).toEqual(["Given\n", "Given\n"]);
 });

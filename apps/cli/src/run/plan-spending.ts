@@ -3,6 +3,14 @@ import { catalogOf, providersFrom } from "@loopyard/trial";
 import type { Service } from "../service.ts";
 import type { PlannedAgent } from "./plan-agents.ts";
 
+/** A server's refusal of some fields as the command's own. Any other error stays as it is. */
+export function asInputError(error: unknown): unknown {
+  const fields = error instanceof ApiError ? error.problem.errors : undefined;
+  return fields
+    ? new InputError(fields.map(({ field: place, message }) => ({ place, message })))
+    : error;
+}
+
 /** Refuses a missing key or price before anything is stored, and finds the run's greatest cost. */
 export async function planSpending(
   { client, server }: Service,
@@ -14,10 +22,7 @@ export async function planSpending(
   const request = { models, trialsPerAgent, limits, budgetUsd, hosts };
   if (server) {
     return client.spending.estimate(request).catch((error) => {
-      const fields = error instanceof ApiError ? error.problem.errors : undefined;
-      throw fields
-        ? new InputError(fields.map(({ field: place, message }) => ({ place, message })))
-        : error;
+      throw asInputError(error);
     });
   }
   const providers = providersFrom(process.env);

@@ -1,4 +1,4 @@
-import { dollars, InputError, type RunView, type SandboxKind } from "@loopyard/contract";
+import { dollars, InputError, type RunView, relocated, type SandboxKind } from "@loopyard/contract";
 import { EXIT, type ExitStatus } from "../exit-status.ts";
 import { openService, type Service, type ServiceFlags } from "../service.ts";
 import { stopSignal } from "../signals.ts";
@@ -8,6 +8,7 @@ import { type BaselineFlags, concludeAgainst, loadBaseline } from "./baseline.ts
 import { cancelRun } from "./cancel-run.ts";
 import { chooseSandbox } from "./choose-sandbox.ts";
 import { type Plan, planRun, submitRun } from "./plan.ts";
+import { asInputError } from "./plan-spending.ts";
 import { preflight } from "./preflight.ts";
 import type { RunRequest } from "./request.ts";
 import { concludeRun, type WatchFlags, watchRun } from "./watch-run.ts";
@@ -109,5 +110,10 @@ export async function playRun(request: RunRequest, flags: PlayFlags): Promise<Ex
   };
   const { failIfWorseThan: id } = flags;
   const baseline = id === undefined ? undefined : await loadBaseline(service, id, candidate);
-  return flags.dryRun ? printDryRun(plan, flags) : play(service, plan, flags, baseline);
+  if (flags.dryRun) return printDryRun(plan, flags);
+  return play(service, plan, flags, baseline).catch((error) => {
+    // A server knows a matrix only as its entries, which are not in the user's file.
+    const isOfMatrix = request.spec.agents.some(({ levels }) => levels);
+    throw isOfMatrix ? relocated(asInputError(error), request.locate) : error;
+  });
 }

@@ -7,9 +7,10 @@ import {
   type Gap,
   NO_EFFECTS,
   type Outlay,
+  STAGE_TITLES,
   STAGES,
 } from "@loopyard/contract";
-import { share, signed, withInterval } from "./board/words.ts";
+import { signed, withInterval } from "./board/words.ts";
 import { colors } from "./output.ts";
 import { count, safeLine, table } from "./text.ts";
 
@@ -60,21 +61,32 @@ function describeEntries(entries: EffectsEntry[]): string {
     safeLine(entry.name),
     `${entry.trials.counted}/${entry.trials.all}`,
     withInterval(entry.resolveRate),
-    ...STAGES.map((stage) => share(entry.stages[stage]?.value)),
+    withInterval(entry.testPassRate),
     ...outlays.map(([key, , show]) => (entry[key] === null ? "-" : show(entry[key]))),
   ]);
-  const titles = [...STAGES.map((stage) => stage.toUpperCase()), ...outlays.map((one) => one[1])];
-  return table(["ENTRY", "TRIALS", "RESOLVED", ...titles], rows);
+  return table(
+    ["ENTRY", "TRIALS", "RESOLVED (95%)", "TESTS", ...outlays.map((one) => one[1])],
+    rows,
+  );
+}
+
+function describeStages(entries: EffectsEntry[]): string {
+  const rows = entries.map(({ name, stages }) => [
+    safeLine(name),
+    ...STAGES.map((stage) => withInterval(stages[stage])),
+  ]);
+  const titles = STAGES.map((stage) => STAGE_TITLES[stage].toLowerCase()).join(", ");
+  const legend = colors.dim(`Shares of the units to do: ${titles}.`);
+  return `${table(["STAGES", ...STAGES.map((stage) => stage.toUpperCase())], rows)}\n${legend}`;
 }
 
 export function describeEffects(report: EffectsReport): string {
   const { effects, entries, warnings } = report;
-  const stages =
-    "Stages are shares of the units to do: found the right files, wrote a passing change, verified it, kept it.";
   return [
     ...effects.map(describeEffect),
     effects.length > 0 ? colors.dim(effectsMethod(report)) : NO_EFFECTS,
-    `${describeEntries(entries)}\n${colors.dim(stages)}`,
+    describeEntries(entries),
+    describeStages(entries),
     warnings.map((warning) => `${colors.yellow("warning:")} ${safeLine(warning, 1000)}`).join("\n"),
   ]
     .filter(Boolean)
