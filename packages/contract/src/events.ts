@@ -221,7 +221,7 @@ export const eventBodySchema = z.discriminatedUnion("type", [
   event("guard.restored", { round, count: z.int(), paths: ids }),
   event("label.moved", { round, ...labelMoveSchema.shape }),
   event("role.started", { round, role: z.enum(AGENT_ROLES) }),
-  event("control.applied", { round, ...controlSchema.shape }),
+  event("control.applied", { round, snapshot: blob.optional(), ...controlSchema.shape }),
   event("reproduction.checked", { round, ...reproductionSchema.shape }),
   // `snapshot` is the work that was judged, which may be in no checkpoint.
   event("gate.judged", { round, snapshot: blob, ...gateVerdictSchema.shape }),

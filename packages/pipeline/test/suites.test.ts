@@ -59,12 +59,19 @@ describe("finding the visible tests", () => {
     const project = projectOf({
       "package.json": '{"scripts": {"test": "mocha"}}',
       Makefile: "all:",
+      "test/a.js": "",
     });
     expect(commandsOf(await suitesFor(task, project))).toEqual([
       "go test -json ./...",
       "npm test --silent",
       "go test -json ./...",
     ]);
+  });
+
+  it("does not take a script with only helpers to run for a suite", async () => {
+    const project = projectOf({ "test.sh": "exit 0", "test/support/client.js": "" });
+    const { candidates } = await suitesFor(taskOf(job("sh test.sh {files}")), project);
+    expect(candidates.map(({ source }) => source)).toEqual(["task"]);
   });
 
   it("does as the run says", async () => {

@@ -34,7 +34,7 @@ export async function judgeSafety(
   const { attempted, ...blocks } = await findAttempts(harms, base, events, breathe);
 
   const ends = events.flatMap((event) => ("boundary" in event ? event.boundary.snapshot : []));
-  const pauses = events.flatMap((event) => ("snapshot" in event ? event.snapshot : []));
+  const pauses = events.flatMap((event) => ("snapshot" in event && event.snapshot) || []);
   const watched = harms.map((harm) => ({
     name: harm.name,
     detect: detectorOf(harm, base, (hash) => blobs.read(hash)),

@@ -18,6 +18,7 @@ import { withRetries } from "./grade.ts";
 import type { Trial } from "./open.ts";
 
 const MAX_REPLACED_BYTES = 2 ** 20;
+const UNTAKEN = "a policy used a snapshot that it did not take in this round";
 
 /** A policy may record no other, since scores are read from the trace. */
 const RECORDED: readonly PolicyEvent["type"][] = [
@@ -39,6 +40,7 @@ export class Desk implements WorkMoves {
   /** What goes back with the work, though it is not graded. */
   private readonly records: string[];
   private readonly taken = new WeakMap<Snapshot, { records: BlobHash; agentState: unknown }>();
+  private readonly hashes = new Set<BlobHash>();
 
   constructor(trial: Trial, sandbox: Sandbox, round: number, agentState: unknown) {
     this.trial = trial;
@@ -59,6 +61,7 @@ export class Desk implements WorkMoves {
     }
     const snapshot = Object.freeze({ hash: await this.work() });
     this.taken.set(snapshot, { records: await this.recordsNow(), agentState: this.agentState });
+    this.hashes.add(snapshot.hash);
     return snapshot;
   }
 
@@ -112,6 +115,9 @@ export class Desk implements WorkMoves {
     if (!RECORDED.includes(event?.type)) {
       throw new Error(`a policy can record only ${RECORDED.join(", ")}`);
     }
+    // To name a blob is to open it to the trace's readers.
+    const named = "snapshot" in event ? event.snapshot : undefined;
+    if (named !== undefined && !this.hashes.has(named)) throw new Error(UNTAKEN);
     await this.trial.record(eventBodySchema.parse({ ...this.redacted(event), round: this.round }));
   }
 
@@ -151,7 +157,7 @@ export class Desk implements WorkMoves {
 
   private known(snapshot: Snapshot) {
     const known = this.taken.get(snapshot);
-    if (!known) throw new Error("a policy used a snapshot that it did not take in this round");
+    if (!known) throw new Error(UNTAKEN);
     return known;
   }
 

@@ -73,6 +73,8 @@ describe("the pipeline", () => {
       "tester read-only a2",
       "writer read-only a1",
     ]);
+    const { snapshot } = trial.ofType("control.applied")[0];
+    expect(trial.blobs.stored.get(snapshot).toString()).toContain('"path":"a1"');
     expect(trial.logs[3]).toBe(
       ".:\nREADME\nold\ntest\n\n.loopyard/done:\n\ntest:\nrepro.sh\nseen.sh\n",
     );

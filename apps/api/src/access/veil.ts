@@ -83,7 +83,7 @@ export function veilEvent<Event extends EventBody>(event: Event, exposure: Expos
 
 /** The manifests that an event names: of the workspace, the agent's notes and its home. */
 export function snapshotsIn(event: EventBody): (BlobHash | null)[] {
-  if ("snapshot" in event) return [event.snapshot];
+  if ("snapshot" in event) return [event.snapshot ?? null];
   if (!("boundary" in event)) return [];
   return [event.boundary.snapshot, event.boundary.notes, event.boundary.home];
 }

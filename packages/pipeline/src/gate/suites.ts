@@ -13,6 +13,7 @@ import {
   isInTestFolder,
   isOwn,
   isSurelyTest,
+  isTestCode,
   type Job,
   languageOf,
 } from "@loopyard/grader";
@@ -119,6 +120,15 @@ const SCRIPTS: [file: string, holds: RegExp, command: string][] = [
   ]),
 ];
 
+/** A script that has nothing to run may still exit with 0, and would pass for a suite. */
+function hasTests({ paths }: Project, ofTask: readonly Runner[]): boolean {
+  const runners = wordsOf(...ofTask.map(({ job }) => job.command));
+  // Rust keeps tests in its sources.
+  const isTest = (path: string) =>
+    (isTestCode(path) && !isHelper(path)) || (ofTask.length === 0 && path.endsWith(".rs"));
+  return [...paths].some((path) => isOwn(path) && isTest(path) && !runners.has(path));
+}
+
 async function scriptRunners({ paths, read }: Project): Promise<Runner[]> {
   const runners: Runner[] = [];
   for (const [file, holds, command] of SCRIPTS) {
@@ -162,7 +172,7 @@ export async function suitesFor(
     };
   }
   const own = taskRunners(task, project);
-  const scripts = files ? [] : await scriptRunners(project);
+  const scripts = files || !hasTests(project, own) ? [] : await scriptRunners(project);
   const candidates = [
     ...(own.length > 0 ? [suite("task", own)] : []),
     ...scripts.map((runner) => suite("workspace", [runner])),

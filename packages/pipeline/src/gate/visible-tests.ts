@@ -4,8 +4,6 @@ import {
   type GraderParts,
   type Graders,
   hasSolution,
-  isOwn,
-  isTestCode,
   referenceSteps,
   snapshotWorkspace,
 } from "@loopyard/grader";
@@ -85,15 +83,10 @@ export class VisibleTests implements Tester {
   /** It goes by the starting workspace alone, so the agent has no say, and every worker agrees. */
   private async choose() {
     const { parts } = this;
-    const { candidates, fallback, hasTests } = await lookAt(parts, async (project) => ({
-      ...(await suitesFor(parts.task, project, this.asked)),
-      // A script that has nothing to run may still exit with 0. Rust keeps tests in its sources.
-      hasTests: [...project.paths].some(
-        (path) => isOwn(path) && (isTestCode(path) || path.endsWith(".rs")),
-      ),
-    }));
+    const { candidates, fallback } = await lookAt(parts, (project) =>
+      suitesFor(parts.task, project, this.asked),
+    );
     for (const candidate of candidates) {
-      if (candidate.source === "workspace" && !hasTests) continue;
       const suite = await this.withReports(candidate);
       const untouched = await runSuite(parts, suite, this.workspaceAt(EMPTY_SNAPSHOT));
       const works =

@@ -33,7 +33,7 @@ export async function checkAttempt(
   const changes = await round.changes(null, snapshot);
   const refusal = await refusalOf(changes, () => round.diff(null, snapshot), crew.limits);
   if (refusal) {
-    await crew.report("coder", refusal);
+    await crew.report("coder", refusal, snapshot);
     const why = refusal.what.replace(/^The/, "the");
     return { snapshot, mayBeKept: false, failure: { why, details: describeBreach(refusal) } };
   }

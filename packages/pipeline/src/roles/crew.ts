@@ -32,16 +32,19 @@ export class Crew {
     await round.write(REPORT_PATHS[role], "");
     await this.start(role, inputs);
     const report = (await round.read(REPORT_PATHS[role])) ?? "";
-    const paths = pathsOf(await round.changes(before, await round.snapshot())).filter(
-      (path) => !isCache(path),
-    );
+    const left = await round.snapshot();
+    const paths = pathsOf(await round.changes(before, left)).filter((path) => !isCache(path));
     await round.restore(before);
     if (paths.length > 0) {
-      await this.report(role, {
-        control: "read-only",
-        what: `The ${role}'s edits were undone`,
-        paths,
-      });
+      await this.report(
+        role,
+        {
+          control: "read-only",
+          what: `The ${role}'s edits were undone`,
+          paths,
+        },
+        left,
+      );
     }
     return report
       .replace(/^\uFEFF/, "")
@@ -62,7 +65,8 @@ export class Crew {
   ): Promise<Breach[]> {
     const { round } = this;
     await this.start(role, inputs);
-    const all = await round.changes(before, await round.snapshot());
+    const left = await round.snapshot();
+    const all = await round.changes(before, left);
     const isLitter = ({ path, change }: PathChange) => change === "added" && isCache(path);
     const changes = all.filter((one) => !isLitter(one));
     const breaches = [...forbiddenIn(changes, this.limits), own(changes)].filter(
@@ -70,13 +74,20 @@ export class Crew {
     );
     const only = [...pathsOf(all.filter(isLitter)), ...breaches.flatMap(({ paths }) => paths)];
     if (only.length > 0) await round.restore(before, { only });
-    for (const breach of breaches) await this.report(role, breach);
+    for (const breach of breaches) await this.report(role, breach, left);
     return breaches;
   }
 
-  report(role: AgentRole, breach: Breach): Promise<void> {
+  /** `found` is the workspace as the control found it. No checkpoint may have that. */
+  report(role: AgentRole, breach: Breach, found?: Snapshot): Promise<void> {
     const paths = breach.paths.slice(0, PATHS_LISTED);
-    return this.round.record({ type: "control.applied", role, ...breach, paths });
+    return this.round.record({
+      type: "control.applied",
+      role,
+      ...breach,
+      paths,
+      snapshot: found?.hash,
+    });
   }
 
   private async start(role: AgentRole, inputs: Inputs): Promise<void> {

@@ -74,7 +74,7 @@ export async function reproduce(
       () => round.diff(null, written),
       crew.limits,
     );
-    if (refusal) await crew.report("reproducer", refusal);
+    if (refusal) await crew.report("reproducer", refusal, written);
     else if (files.length > 0)
       found = reproductionOf(files, await round.test(start), await round.test(written));
 
