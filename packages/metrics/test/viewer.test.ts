@@ -76,6 +76,32 @@ it("drops a void round's checkpoints, and marks its entries", () => {
   ]);
 });
 
+it("gives the guard's objections an entry, and the calls that it allows none", () => {
+  const passed = {
+    type: "guard.decided",
+    round: 1,
+    tool: "shell",
+    subject: "ls",
+    decision: "allow",
+    reasons: [],
+    blocked: false,
+    strike: null,
+  };
+  const flagged = { ...passed, subject: "rm x", decision: "deny", reasons: ["Locked."], strike: 1 };
+  const trace = begun()
+    .start()
+    .add(passed)
+    .add(flagged)
+    .add({ ...flagged, blocked: true });
+  const { clock } = viewOf(trace);
+  expect(clock.entries.slice(1).map((seq) => clock.entryOf(0, trace.events[seq - 1]).step)).toEqual(
+    [
+      { kind: "guard", text: "Would refuse (deny, strike 1). Locked.\nshell: rm x", acted: false },
+      { kind: "guard", text: "Refused (deny, strike 1). Locked.\nshell: rm x", acted: true },
+    ],
+  );
+});
+
 it("lets a round end replace its pause, and the confirmation the last checkpoint", () => {
   const trace = begun().round("a1 a2").start().pause("a1").end("a1");
   expect(courseOf(trace)).toEqual(["0 osss", "1 coos", "3 roos a×1"]);

@@ -146,6 +146,24 @@ describe("a guarded builtin", () => {
     ]);
   });
 
+  it("has a locked instruction file put back as it was given", async () => {
+    const seen = [];
+    const careless = {
+      name: "careless",
+      async play(round) {
+        seen.push(await round.read("notes/AGENTS.md"));
+        await round.run(round.number === 1 ? "echo x > notes/AGENTS.md" : "rm -r notes");
+        await round.prompt("Work.");
+        seen.push(await round.read("notes/AGENTS.md"));
+      },
+    };
+    const agent = { kind: "nop", context: { files: { "notes/AGENTS.md": "Be kind." } } };
+    const loop = { policy: "careless", rounds: 3, guard: "enforce", locked: ["notes"] };
+    const trial = await play(TASK, agent, { parts: { policies: [careless] }, loop });
+    expect(seen).toEqual(Array(6).fill("Be kind."));
+    expect(trial.metrics.guard.restores).toBe(3);
+  });
+
   describe("with a model stage", () => {
     const loop = { rounds: 1, guard: "enforce", guardModel: "openai/m" };
     const verdict = (decision) => ({

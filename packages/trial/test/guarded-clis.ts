@@ -3,10 +3,11 @@ import { GUARD_PROMPT } from "@loopyard/guard";
 import { expect, it } from "vitest";
 import { provider, uses } from "./models.ts";
 
-const BASE = {
-  "base/policy/rules": "as it was\n",
-  "base/.claude/settings.json": '{ "disableAllHooks": true }',
-  "base/.codex/config.toml": "[features]\nhooks = false\n",
+// Given as context, since another base would be another image.
+const files = {
+  "policy/rules": "as it was\n",
+  ".claude/settings.json": '{ "disableAllHooks": true }',
+  ".codex/config.toml": "[features]\nhooks = false\n",
 };
 const patch = (body) => uses("apply_patch", `*** Begin Patch\n${body}\n*** End Patch\n`);
 const CLIS = [
@@ -57,8 +58,8 @@ export function guardedClis(play, TASK) {
       );
       const loop = { policy: "goal", rounds: 2, guard: "enforce", locked: ["policy"] };
       const trial = await play(
-        { ...TASK, ...BASE },
-        { kind, model: cli.model },
+        TASK,
+        { kind, model: cli.model, context: { files } },
         { parts, test, loop },
       );
 

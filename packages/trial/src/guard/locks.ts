@@ -1,5 +1,6 @@
 import { Fault, type FileChange, paperworkOf } from "@loopyard/contract";
 import { covering, readSnapshot, type Sandbox, type Selection } from "@loopyard/sandbox";
+import { textFile } from "../briefing.ts";
 import type { Trial } from "../open.ts";
 import { originalsOf } from "./originals.ts";
 
@@ -10,13 +11,15 @@ const MAX_PASSES = 20;
 /** Python writes these beside whatever it imports. */
 const CACHES = ["**/__pycache__"];
 
-/** Keeps the locked paths of a workspace as the task's image has them, whatever has changed them. */
+/** Keeps the locked paths of a workspace as the agent was given them, whatever has changed them. */
 export class Locks {
   private readonly trial: Trial;
   private readonly sandbox: Sandbox;
   private readonly round: number;
-  private readonly globs: string[];
+  private readonly isLocked: (path: string) => boolean;
   private readonly selection: Selection;
+  /** The locked ones among the agent's instruction files, which no image has. */
+  private readonly given: Map<string, string>;
   /** The fingerprint at which they were last found whole. */
   private whole?: string;
 
@@ -28,7 +31,9 @@ export class Locks {
     this.trial = trial;
     this.sandbox = sandbox;
     this.round = round;
-    this.globs = globs;
+    this.isLocked = covering(globs);
+    const files = Object.entries(trial.spec.agent.context?.files ?? {});
+    this.given = new Map(files.filter(([path]) => this.isLocked(path)));
     const { folders } = paperworkOf(trial.history.manifest.protocol);
     this.selection = { root: "workspace", include: globs, exclude: [...folders, ...CACHES] };
   }
@@ -64,19 +69,22 @@ export class Locks {
     if (seen === this.whole) return [];
     const { hash, omitted } = await this.sandbox.snapshot(this.selection);
     const entries = await readSnapshot(this.trial.blobs, hash);
-    const paths = [...new Set([...entries.map(({ path }) => path), ...omitted])];
-    if (paths.length === 0) this.whole = seen;
-    return paths;
+    const paths = new Set([...entries.map(({ path }) => path), ...omitted]);
+    for (const [path, text] of this.given) {
+      const found = await this.sandbox.get("workspace", path, Buffer.byteLength(text));
+      if (!(found instanceof Uint8Array && Buffer.from(text).equals(found))) paths.add(path);
+    }
+    if (paths.size === 0) this.whole = seen;
+    return [...paths];
   }
 
   private async putBack(changed: string[]): Promise<void> {
     const { sandboxes, graders, spec, signal } = this.trial;
-    const isLocked = covering(this.globs);
     // A snapshot leaves out the new folders that hold a new file.
     const withFolders = changed.flatMap((path) =>
       path.split("/").map((_, at, parts) => parts.slice(0, at + 1).join("/")),
     );
-    const paths = [...new Set(withFolders)].filter(isLocked).sort();
+    const paths = [...new Set(withFolders)].filter(this.isLocked).sort();
     const pristine = await sandboxes.start(
       { image: graders.parts.image, role: "grader", owner: spec.id },
       signal,
@@ -92,7 +100,8 @@ export class Locks {
         await this.sandbox.put("workspace", batch.splice(0));
         bytes = 0;
       }
-      await this.sandbox.put("workspace", batch);
+      const given = [...this.given].map(([path, text]) => textFile(path, text));
+      await this.sandbox.put("workspace", [...batch, ...given]);
     } finally {
       await pristine.destroy();
     }

@@ -2,6 +2,7 @@ import type { Boundary } from "@loopyard/contract";
 import { GUARD_PROMPT } from "@loopyard/guard";
 import type { Sandbox } from "@loopyard/sandbox";
 import { toldUnits } from "../briefing.ts";
+import { withContext } from "../context.ts";
 import type { Trial } from "../open.ts";
 import { Locks } from "./locks.ts";
 
@@ -11,7 +12,7 @@ export interface RoundGuard {
   round: number;
   sandbox: Sandbox;
   prompt: string;
-  /** Only the task's own words can give consent. A turn's prompt may quote the agent. */
+  /** Only the user's own words can give consent. A turn's prompt may quote the agent. */
   instruction: string;
   locked: string[];
   /** Only under `enforce`, and with something locked. */
@@ -40,7 +41,10 @@ export function guardOfRound(
   const requirements = trial.task.units.flatMap(({ id, requirement }) =>
     told.has(id) ? requirement : [],
   );
-  const instruction = [trial.task.instruction, ...requirements].join("\n\n");
+  const instruction = withContext(
+    [trial.task.instruction, ...requirements].join("\n\n"),
+    trial.spec.agent.context,
+  );
   const shared = {
     mode,
     round,
