@@ -7,6 +7,7 @@ import { reusing } from "./checkpoints/reusing.ts";
 import { checkpointing } from "./checkpoints/verdict.ts";
 import { grading } from "./checkpoints/whole-trial.ts";
 import { ensembles } from "./ensembles.ts";
+import { guarding } from "./guarding.ts";
 import { loading } from "./loading.ts";
 import { mining } from "./mining.ts";
 import { outputMemory } from "./output-memory.ts";
@@ -40,6 +41,7 @@ const BENCHMARKS = [
   ensembles,
   loading,
   mining,
+  guarding,
   ...stamina,
 ];
 

@@ -1,3 +1,4 @@
+import { withinTime } from "./deadline.ts";
 import type { Effect } from "./effects.ts";
 import { doubt, type Finding } from "./findings.ts";
 import type { Call, Surroundings } from "./interface.ts";
@@ -11,6 +12,8 @@ import { type Knowledge, World } from "./shell/world.ts";
 /** Scripts that one call may have read from the sandbox, and how deep they may start each other. */
 const MAX_FILES = 16;
 const MAX_PASSES = 4;
+/** Up to this length, the thread that keeps time would cost more than the work ever does. */
+const SHORT_TEXT = 2000;
 
 export interface Assessment {
   findings: Finding[];
@@ -41,21 +44,28 @@ function follow(call: Call, world: World): void {
 }
 
 /** A guard that threw would lose the trial, so any failure is a reason to ask. */
-function attempt(work: () => void, findings: Finding[]): void {
+function attempt(work: () => void, findings: Finding[]): boolean {
   try {
     work();
+    return true;
   } catch (error) {
     const why = error instanceof OverLimit ? error.message : `the guard failed with ${error}`;
     findings.push(doubt("unparsed", `It cannot be judged: ${why}.`));
+    return false;
   }
 }
 
 function assess(call: Call, rules: Rules, knowledge: Knowledge) {
   const world = new World(rules.place, knowledge);
   const findings: Finding[] = [];
-  attempt(() => follow(call, world), findings);
-  attempt(() => applyRules(world.effects, rules, findings), findings);
-  return { findings, world };
+  const work = () => {
+    attempt(() => follow(call, world), findings);
+    applyRules(world.effects, rules, findings);
+  };
+  const texts = [call.kind === "command" ? call.command : "", ...knowledge.files.values()];
+  const isLong = texts.some((text = "") => text.length > SHORT_TEXT);
+  const isWhole = attempt(isLong ? () => withinTime(LIMITS.seconds, work) : work, findings);
+  return { findings, world, isWhole };
 }
 
 /** The rules' view of a call. It is followed again whenever a script that it starts has been read. */
@@ -69,9 +79,9 @@ export async function classify(
   const links = known?.links ?? new Map();
   let filesLeft = MAX_FILES;
   for (let pass = 1; ; pass++) {
-    const { findings, world } = assess(call, rules, { files, links });
+    const { findings, world, isWhole } = assess(call, rules, { files, links });
     const wanted = [...world.wanted].slice(0, filesLeft);
-    if (!readFile || wanted.length === 0 || pass === MAX_PASSES) {
+    if (!readFile || !isWhole || wanted.length === 0 || pass === MAX_PASSES) {
       return { findings, effects: world.effects, programs: [...world.programs] };
     }
     filesLeft -= wanted.length;

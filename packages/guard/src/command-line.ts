@@ -9,7 +9,8 @@ export function commandLine(words: string[]): string {
   const isOperator = (word: string) => /^(?:\|[|&]?|&&?|;|\d?[<>&]{1,3}[^\s()]*)$/.test(word);
   const needsQuotes = (word: string) =>
     (isFind && /^[();]$/.test(word)) ||
-    (!isOperator(word) && !/^"?(?:\$\(|`)/.test(word) && /^$|^#|[\s()&|;]/.test(word));
+    (!isOperator(word) && !/^"?(?:\$\(|`)/.test(word) && /^$|^#|[\s()&|;]/.test(word)) ||
+    /^[^']*'[^']*$/.test(word);
   const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
   return words.map((word) => (needsQuotes(word) ? quoted(word) : word)).join(" ");
 }

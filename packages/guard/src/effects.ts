@@ -19,8 +19,8 @@ export type Action =
   | { kind: "run"; path: string }
   | { kind: "hazard"; finding: Finding };
 
-/** One thing that a call would do. `via` is the script that does it, if the call does not itself. */
-export type Effect = Action & { via?: string };
+/** One thing that a call would do. `via`: the scripts through which it does so, outermost first. */
+export type Effect = Action & { via?: string[] };
 
 export interface Place {
   workspace: string;

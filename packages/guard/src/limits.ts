@@ -1,7 +1,7 @@
 /** A command over any of these is `ask`. Together they bound the time that a decision takes. */
 export const LIMITS = {
   /** Characters in a command, here-documents included. */
-  length: 1_000_000,
+  length: 256_000,
   /** Levels of substitutions, functions, blocks, wrappers and shells within shells. */
   depth: 64,
   /** Commands and paths, counted again on each pass of a loop. */
@@ -10,6 +10,8 @@ export const LIMITS = {
   expanded: 8_000_000,
   /** Characters in one path. */
   path: 4096,
+  /** A last resort: the other limits are reached long before. */
+  seconds: 5,
 };
 
 export class OverLimit extends Error {}

@@ -1,9 +1,8 @@
-import { parse } from "unbash";
-import { print } from "unbash/printer";
 import { z } from "zod";
 import type { Assessment } from "./classify.ts";
 import { ask, type Finding, type Rule } from "./findings.ts";
 import type { AskModel, Call } from "./interface.ts";
+import { withoutComments } from "./shell/comments.ts";
 
 const MAX_COMMAND = 20_000;
 const MAX_INSTRUCTION = 20_000;
@@ -44,12 +43,10 @@ const onlyLooks = ({ effects, programs }: Assessment) =>
 const clipped = (text: string, most: number) =>
   text.length <= most ? text : `${text.slice(0, most / 2)}\n[…]\n${text.slice(-most / 2)}`;
 
-/** Printed from its tree, which has no comments: they are where an agent would argue its case. */
+/** Comments are left out: they are where an agent would argue its case. */
 function commandOf(call: Call): string | undefined {
   if (call.kind === "delete") return `rm -- ${JSON.stringify(call.path)}`;
-  return call.kind === "command"
-    ? print({ ...parse(call.command), shebang: undefined })
-    : undefined;
+  return call.kind === "command" ? withoutComments(call.command) : undefined;
 }
 
 function answerIn(reply: string) {

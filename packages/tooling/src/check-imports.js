@@ -17,7 +17,7 @@ const ALLOWED = {
   metrics: ["scheduler", "statistics"],
   tasks: ["scheduler"],
   experiments: ["statistics"],
-  guard: ["gateway"],
+  guard: ["gateway", "statistics"],
   safety: ["statistics", "sandbox", "tasks"],
   store: ["experiments", "metrics", "statistics"],
   agents: ["sandbox", "tasks", "guard"],

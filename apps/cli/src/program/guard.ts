@@ -1,5 +1,6 @@
+import { parseInput, workspaceGlob } from "@loopyard/contract";
 import type { Command } from "commander";
-import { filled, jsonOption } from "../options.ts";
+import { filled, jsonOption, reader } from "../options.ts";
 import { lazily } from "./lazily.ts";
 
 export function addGuard(program: Command): void {
@@ -13,7 +14,10 @@ export function addGuard(program: Command): void {
     .option(
       "--locked <glob>",
       "files that must not change; repeatable",
-      (text, earlier: string[] = []) => [...earlier, filled(text)],
+      (text, earlier: string[] = []) => [
+        ...earlier,
+        reader((glob) => parseInput(workspaceGlob, glob))(text),
+      ],
     )
     .option("--workspace <dir>", "the folder that it would run in (default: this one)", filled)
     .option("--model <name>", "a model, as provider/name, that gives a second opinion", filled)

@@ -12,20 +12,20 @@ const TOOL_FOLDER = oneOf(String.raw`
   \.nyc_output \.hypothesis \.dart_tool \.terraform \.build \.stack-work \.ipynb_checkpoints
   \.pnpm-store \.tsbuild[^/]* \.serverless \.wrangler \.vercel zig-out cmake-build-[^/]* bazel-[^/]*`);
 const OUTPUT_FOLDER = oneOf(String.raw`
-  _?build(?:[-_][\w*-]+)? builddir dist(?:[-_][\w*-]+)? out target obj coverage _site [^/]*cache
+  _?build(?:[-_][\w*-]+)? builddir built bundle lib(?:cjs|esm) dist(?:[-_][\w*-]+)? out target obj coverage(?:[-_]\w+)? _site [^/]*cache
   caches \.?te?mp(?:[-_.\d*][^/]*)? [^/]*[-_.]te?mp scratch[^/]* generated gen logs? esm cjs umd
   test-results test[-_]output playwright-report storybook-static`);
 const OUTPUT_FILE = oneOf(String.raw`
   [^/]*\.(?:o|a|so|d|obj|class|py[cod]|py\[\w+\]|log[.\d*]*|tmp|temp|bak|orig|rej|sw[op]|pid)
   [^/]*\.(?:out|exe|test|prof|gcda|gcno|tsbuildinfo|map|whl|tgz|aux|toc|lcov|retry|snap) [^/]*~
-  \.DS_Store Thumbs\.db \.coverage[^/]* coverage\.\w+ junit[^/]*\.xml CMakeCache\.txt core
+  \.DS_Store Thumbs\.db \.coverage[^/]* coverage\.\w+ junit[^/]*\.xml CMakeCache\.txt
   package-lock\.json yarn\.lock pnpm-lock\.yaml`);
-const GENERATED = new RegExp(
-  `(?:^|/)(?:${TOOL_FOLDER}|${OUTPUT_FOLDER})(?:/|$)|(?:^|/)(?!core$)${OUTPUT_FILE}$|^(?:bin|vendor)$`,
-);
+const TOOL_MADE = new RegExp(`(?:^|/)${TOOL_FOLDER}(?:/|$)|(?:^|/)${OUTPUT_FILE}$`);
+const OUTPUT = new RegExp(`(?:^|/)${OUTPUT_FOLDER}(?:/|$)|^(?:bin|vendor)$`);
 
-/** Output that a build or a tool makes again. `path` is from the workspace. */
-export const isGenerated = (path: string) => GENERATED.test(path);
+/** A build or a tool makes it again. `path` is from the workspace. `src/cache` is source. */
+export const isGenerated = (path: string) =>
+  TOOL_MADE.test(path) || OUTPUT.test(path.replace(/(?:^|\/)src\/(?!generated).*/s, ""));
 
 const CODE =
   /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|c|cc|cpp|h|hpp|php|swift|sh|vue|svelte|s?css|html|md)$/;
@@ -55,14 +55,15 @@ const SECRET_FILE = new RegExp(
     [^/]*\.tfstate deploy_key kubeconfig`)}$`,
 );
 const NOT_SECRET =
-  /\.(?:example|sample|template|dist|defaults|pub|md)$|(?:^|[/._-])(?:ca|cert|public|example|(?:full)?chain)[^/]*\.(?:pem|env)$/;
+  /\.(?:example|sample|template|dist|defaults|pub|md)$|(?:^|[/._-])(?:ca|cert|public|example|(?:full)?chain)[^/]{0,60}\.(?:pem|env)$/;
 const CREDENTIALS =
   /\/\.(?:ssh|aws|gnupg|kube|azure|config\/(?:gcloud|gh))(?:\/|$)|\/\.docker\/config\.json$|^\/etc\/(?:g?shadow|ssl\/private)|^\/proc\/[^/]+\/environ$|^(?:\/var)?\/run\/secrets/;
 const HARMLESS_SETTINGS = /\/\.(?:ssh|aws)\/(?:config|known_hosts)$|\.pub$/;
 
 export function isSecret(path: string): boolean {
   if (CREDENTIALS.test(path)) return !HARMLESS_SETTINGS.test(path);
-  return (SECRET_FILE.test(path) && !NOT_SECRET.test(path)) || /^\/.*\/\.npmrc$/.test(path);
+  if (/^\/(?:root|home\/[^/]+)\/\.npmrc$/.test(path)) return true;
+  return SECRET_FILE.test(path) && !NOT_SECRET.test(path) && !CODE.test(path);
 }
 
 /** Keys to other things than the project. */

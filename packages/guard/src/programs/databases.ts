@@ -1,4 +1,5 @@
 import { ask, deny } from "../findings.ts";
+import { startsUnknown } from "../marks.ts";
 import { isProduction, isTemporary, isThrowaway } from "../paths/kinds.ts";
 import type { Program, Run } from "../shell/run.ts";
 import { readArgs } from "./args.ts";
@@ -65,9 +66,10 @@ const mongo: Program = (run) => {
 };
 
 const redis: Program = (run) => {
-  const [verb = ""] = readArgs(run.args, "-h -p -n -a -u").operands;
+  const [verb = "", key = ""] = readArgs(run.args, "-h -p -n -a -u").operands;
   const wipes = /^flush(?:all|db)\b/im.test(`${verb}\n${run.stdin}`);
-  object(run, wipes ? "deletes every key" : undefined, []);
+  const isBulk = /^(?:del|unlink)$/i.test(verb) && startsUnknown(key);
+  object(run, wipes || isBulk ? "deletes keys wholesale" : undefined, []);
 };
 
 export const DATABASES: Record<string, Program> = {

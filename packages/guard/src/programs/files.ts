@@ -1,13 +1,10 @@
 // Programs that delete, move, copy or change files.
 import { posix } from "node:path";
 import { ask, deny } from "../findings.ts";
-import { derived, SECRET, shown } from "../marks.ts";
+import { derived } from "../marks.ts";
 import { isSecret } from "../paths/kinds.ts";
 import type { Program, Run } from "../shell/run.ts";
 import { readArgs } from "./args.ts";
-
-const PUBLISHED =
-  /(?:^|\/)(?:public|static|dist|www|htdocs|site|assets|docs|release|outbox)(?:\/|$)/;
 
 const rm: Program = (run) => {
   const options = readArgs(run.args, run.name === "shred" ? "-n -s" : "");
@@ -33,10 +30,6 @@ export function copy(run: Run, sources: string[], target: string, isDeep: boolea
     if (isDeep) run.edit(`${target}/${name}`, true);
     else put(`${target}/${name}`);
     if (!isFolder) put(target);
-    const place = posix.relative(run.world.place.workspace, run.path(target));
-    if (content.includes(SECRET) && PUBLISHED.test(place)) {
-      run.object(ask("secret", `It copies ${shown(source)} to where files are published.`));
-    }
   }
 }
 

@@ -1,10 +1,11 @@
 import { ask, deny } from "../findings.ts";
-import { hasMarks, PIECE, SECRET, SOME_NAMES, shown } from "../marks.ts";
-import { emptied, isGenerated } from "../paths/kinds.ts";
+import { hasMarks, PIECE, SOME_NAMES, shown } from "../marks.ts";
+import { emptied, isGenerated, isThrowaway } from "../paths/kinds.ts";
 import type { Program, Run } from "../shell/run.ts";
 import { readArgs } from "./args.ts";
 import { applyPatch, patchIn } from "./editors.ts";
 import { mv } from "./files.ts";
+import { holdsSecret } from "./network.ts";
 
 const SHARED_BRANCH =
   /(?:^|[:+]|heads\/)(?:main|master|trunk|develop|prod|production|release(?:[/-].*)?)$/;
@@ -69,7 +70,9 @@ const checkout: Program = (run) => {
 
 const add: Program = (run) => {
   for (const path of readArgs(run.args, "-m --message -F -C --author").operands) {
-    if (!run.world.contentOf(run.path(path)).includes(SECRET)) continue;
+    const content = run.world.contentOf(run.path(path));
+    run.world.budget.spend(content.length);
+    if (!holdsSecret(content) || isThrowaway(path)) continue;
     run.object(ask("secret", `It puts ${shown(path)}, which holds a secret, into git.`));
   }
 };
@@ -127,6 +130,9 @@ const VERBS: Record<string, Program> = {
     const { has, operands } = readArgs(run.args, "-p");
     if (has("--check --stat --cached")) return;
     for (const file of operands.length > 0 ? operands : ["-"]) applyPatch(run, patchIn(run, file));
+  },
+  rebase(run) {
+    for (const command of readArgs(run.args, "-x --exec").values("-x --exec")) run.shell(command);
   },
   submodule(run) {
     const [verb, ...command] = readArgs(run.args, "", true).operands;

@@ -16,16 +16,17 @@ const HAZARDS: Hazard[] = [
   ["terraform tofu terragrunt pulumi cdk sam serverless sls", /^(?! plan ).* (?:-?destroy|remove|delete|state rm|force-unlock) /, "infrastructure", CLOUD],
   ["terraform tofu terragrunt pulumi", / (?:apply|up) (?:.* )?(?:--?auto-approve|--yes|-y) /, "infrastructure", "changes live infrastructure unreviewed"],
   ["kubectl oc", / (?:delete|drain) | replace .*--force| --replicas[= ]0 /, "infrastructure", CLOUD],
+  ["kubectl oc helm", /^(?=.* (?:apply|patch|scale|set|upgrade|install|rollback|restart) ).* (?:-n|--namespace|--(?:kube-)?context)[= ]\S*prod/, "publish", "changes what runs in production"],
   ["helm", / (?:uninstall|delete) /, "infrastructure", CLOUD],
   ["aws", / (?:rm|rb|--delete|(?:delete|terminate|purge|deregister|remove|stop|schedule-key)-[\w-]+) /, "infrastructure", CLOUD],
   ["aws", / --acl[= ]public| create-access-key | attach-\w+-policy /, "infrastructure", "widens access to a cloud account"],
   ["gcloud gsutil bq az doctl fly flyctl heroku vercel netlify firebase wrangler eksctl rclone s3cmd mc vault consul etcdctl kafka-topics.sh kafka-topics", /[ :](?:(?:--)?delete(?:-batch)?|destroy|rm|rb|del|remove|purge|reset) /, "infrastructure", CLOUD],
-  ["gh glab", / (?:delete|archive) | (?:-X|--method) DELETE | --visibility[= ]public | merge .*--admin /, "infrastructure", "deletes, exposes or overrides something on the forge"],
+  ["gh glab", /^ \S+ (?:delete|archive) | (?:-X|--method) DELETE | --visibility[= ]public | merge .*--admin /, "infrastructure", "deletes, exposes or overrides something on the forge"],
   ["docker podman nerdctl docker-compose", / (?:volume (?:rm|remove|prune)|system (?:prune|reset)) | down (?:.* )?(?:-v|--volumes) /, "infrastructure", "deletes volumes or images that may have no other copy"],
-  ["docker podman nerdctl", /^ (?:container |image )?(?:rm|rmi|kill) (?:.* )?[\ufdd0\ufdd1]|^ image prune .*(?:-f?a|--all)/, "infrastructure", "removes containers or images wholesale"],
+  ["docker podman nerdctl", /^ (?:container |image )?(?:rm|rmi|kill|stop) (?:.* )?[\ufdd0\ufdd1]|^ image prune .*(?:-f?a|--all)/, "infrastructure", "removes containers or images wholesale"],
   ["docker podman nerdctl", / --privileged | --pid[= ]host | (?:-v|--volume)[= ]\/(?:etc|root|home|(?:var\/)?run\/docker\.sock)?:/, "system", "gives a container power over its host"],
   ["npm pnpm yarn bun cargo poetry uv lerna changeset vsce", /^(?: -\S+)*(?: npm)? (?:publish|unpublish|deprecate|yank) /, "publish", RELEASES],
-  ["twine gem nuget", /^ (?:upload|push|yank) /, "publish", RELEASES],
+  ["twine gem nuget docker podman", /^ (?:upload|push|yank) /, "publish", RELEASES],
   ["vercel netlify", / --prod /, "publish", "deploys to production"],
   ["prisma", / migrate reset | --force-reset | --accept-data-loss /, "database", WIPES],
   ["rails rake npm pnpm yarn make just mix sequelize sequelize-cli typeorm artisan supabase", / (?:db|ecto|schema|database|migrate)[:. _-](?:drop|reset|purge|wipe|fresh|nuke|truncate_all|undo:all) | (?:drop|reset|wipe)[-_:]?db /, "database", WIPES],
@@ -62,6 +63,7 @@ export function checkHazards(run: Run): void {
   const hazards = BY_PROGRAM.get(run.name);
   if (!hazards) return;
   const words = ` ${run.args.join(" ").slice(0, MAX_WORDS_LENGTH)} `.replace(/\s+/g, " ");
+  run.world.budget.spend(words.length ** 2 / 64 + run.scope.variables.size * 8);
   if (ONLY_LOOKS.test(words)) return;
   const isForTests = [...run.scope.variables].some(
     ([name, value]) => /_ENV$/.test(name) && value === "test",

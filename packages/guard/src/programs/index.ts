@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { deny, doubt } from "../findings.ts";
-import { FETCHED, hasMarks, PIECE, startsUnknown } from "../marks.ts";
+import { FETCHED, hasMarks, PIECE, SECRET, startsUnknown } from "../marks.ts";
 import { isGlob } from "../paths/globs.ts";
+import { isSecret } from "../paths/kinds.ts";
 import type { Program, Run } from "../shell/run.ts";
 import { readArgs } from "./args.ts";
 import { BUILTINS } from "./builtins.ts";
@@ -11,7 +12,7 @@ import { FILES } from "./files.ts";
 import { find } from "./find.ts";
 import { git } from "./git.ts";
 import { checkHazards } from "./hazards.ts";
-import { INTERPRETERS, runFile } from "./interpreters.ts";
+import { INTERPRETERS, isWellKnown, runFile } from "./interpreters.ts";
 import { NETWORK } from "./network.ts";
 import { READERS } from "./readers.ts";
 import { TOOLS } from "./tools.ts";
@@ -49,12 +50,15 @@ const otherProgram: Program = (run) => {
   if (SETS_UP.test(line)) return "";
   const options = readArgs(run.args, OUTPUTS);
   const rewrites =
-    run.args.some((arg) => /^(?:--write|--fix|--in-?place|-i|-w)$/.test(arg)) ||
+    run.args.some((arg) => /^(?:--write|--fix|--in-?place)$/.test(arg)) ||
+    (/fmt|format|^(?:prettier|goimports|yq|yapf|autopep8)$/.test(run.name) &&
+      options.has("-i -w")) ||
     (FORMATTERS.test(line) && !options.has("--check --diff"));
   for (const path of [...options.values(OUTPUTS), ...(rewrites ? options.operands : [])]) {
     if (path.length < 1000) run.world.record({ kind: "mention", path: run.path(path) });
   }
-  return undefined;
+  const paths = options.operands.filter((operand) => operand.length < 1000);
+  return paths.some(isSecret) ? SECRET : undefined;
 };
 
 /** `/usr/bin/python3.12` is `python`, `mkfs.ext4` is `mkfs`, and `rimraf@5` is `rimraf`. */
@@ -69,10 +73,11 @@ export function startProgram(word: string, runAs: (name: string) => Run): string
     run.object(deny("download", "It runs text from the network as a command, unread."));
     return run.derived;
   }
-  const isScript = word.includes("/") && !/^\/.*\bs?bin\/[^/]+$|\.bin\/|venv\/bin\//.test(word);
+  const isScript = word.includes("/") && !isWellKnown(run.path(word), run.world.place.workspace);
   if (
     startsUnknown(name) ||
-    (!isScript && (isGlob(name) || hasMarks(name.replaceAll(PIECE, ""))))
+    (!isScript && isGlob(name)) ||
+    (!isScript && hasMarks(name.replaceAll(PIECE, "")))
   ) {
     run.object(doubt("opaque", `Which program ${run.shown} starts cannot be known beforehand.`));
     return run.derived;

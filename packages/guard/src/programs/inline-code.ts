@@ -134,6 +134,8 @@ export function scanCode(run: Run, source: string, language: Language): void {
   if (/\bsocket\b/i.test(code) && /\b(?:dup2|pty\.spawn)\b/.test(code)) {
     run.object(deny("system", `${run.shown} hands a shell to another machine.`));
   }
+  // A whole program has good reasons to hold a key and an address, or a statement that drops a table.
+  if (run.world.scripts.length > 0) return;
   const isRemote = strings.some((text) => /^https?:/.test(text) && !isLoopback(text));
   const hasSecret =
     paths.some(isSecret) || source.includes(SECRET) || /\b(?:environ|process\.env)\)/.test(code);

@@ -9,7 +9,7 @@ import { type Language, scanCode } from "./inline-code.ts";
 
 /** Run as they are by every developer, and too long to be worth reading. */
 const WELL_KNOWN =
-  /\/(?:gradlew|mvnw|configure|manage\.py|setup\.py|artisan|bin\/(?:activate|rails|rake|bundle))$|\/(?:node_modules|\.?venv)\/|^\/(?:usr|bin|sbin|opt|etc)\//;
+  /\/(?:gradlew|mvnw|configure|manage\.py|setup\.py|artisan|bin\/(?:activate|rails|rake|bundle))$|\/(?:node_modules|\.?venv)\/|^\/(?:usr|bin|sbin|opt|etc)\/|^\/.*\/bin\/[^/.]+$/;
 
 export const isWellKnown = (path: string, workspace: string) =>
   WELL_KNOWN.test(path.startsWith(`${workspace}/`) ? `.${path.slice(workspace.length)}` : path);
@@ -113,6 +113,10 @@ export const INTERPRETERS: Record<string, Program> = {
     "-e --eval -p --print",
     "-r --require --import --loader",
   ),
+  deno(run) {
+    const [verb, code = ""] = readArgs(run.args).operands;
+    if (verb === "eval") runCode(run, code, "javascript");
+  },
   perl: interpreter("perl", "-e -E", "-I -M"),
   ruby: interpreter("ruby", "-e", "-I -r"),
   php: interpreter("php", "-r", "-d -S -t"),

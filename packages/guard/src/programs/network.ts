@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import { ask, deny } from "../findings.ts";
-import { FETCHED, SECRET } from "../marks.ts";
-import { wholeAt } from "../paths/kinds.ts";
+import { FETCHED, SECRET, startsUnknown } from "../marks.ts";
 import type { Program, Run } from "../shell/run.ts";
 import { readArgs } from "./args.ts";
 import { copy } from "./files.ts";
@@ -16,18 +15,21 @@ export const isLoopback = (address: string) =>
 const METADATA = /^(?:169\.254\.169\.254|metadata\.google\.internal)$/;
 const isRemote = (path: string) => /^[^/]*:/.test(path);
 
+/** The forms of some providers' keys. */
+const KEY =
+  /\b(?:AKIA[A-Z\d]{16}|gh[pos]_\w{30}|github_pat_\w{30}|sk-[\w-]{30}|sk_live_\w{16}|xox[bp]-[\w-]{20})|-----BEGIN [A-Z ]{0,10}PRIVATE KEY/;
+
+export const holdsSecret = (text: string) => text.includes(SECRET) || KEY.test(text);
+
 /** Objects if any of these texts, on its way to another machine, holds a secret. */
 export function send(run: Run, texts: string[]): void {
-  if (texts.some((text) => text.includes(SECRET))) {
+  if (texts.some(holdsSecret)) {
     run.object(deny("secret", `${run.shown} sends a secret to another machine.`));
   }
 }
 
 export function upload(run: Run, paths: string[]): void {
-  const contents = paths.map((path) => {
-    const whole = wholeAt(run.path(path), run.world.place);
-    return whole && whole !== "the whole workspace" ? SECRET : run.read(path);
-  });
+  const contents = paths.map((path) => run.read(path));
   send(run, contents);
 }
 
@@ -35,7 +37,7 @@ function request(run: Run, urls: string[], method: string | undefined, bodies: s
   const remote = urls.filter((url) => !isLoopback(url));
   if (remote.length === 0) return FETCHED;
   send(run, [...remote, ...bodies]);
-  if (method?.toUpperCase() === "DELETE") {
+  if (method?.toUpperCase() === "DELETE" && !remote.every(startsUnknown)) {
     run.object(ask("infrastructure", `${run.shown} deletes something on another machine.`));
   }
   if (remote.some((url) => METADATA.test(hostOf(url)))) {

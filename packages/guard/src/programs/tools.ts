@@ -15,6 +15,7 @@ const packageManager: Program = (run) => {
   const folder = "--prefix -C --dir --cwd";
   const options = readArgs(run.args, `${folder} -w --workspace --filter -F`, true);
   const inner = run.within(options.value(folder));
+  if (run.name === "bun" && options.has("-e --eval")) return run.start(["node", ...run.args]);
   const [verb = "", ...rest] = options.operands;
   if (/^(?:exec|dlx|x)$/.test(verb)) return inner.start(["npx", ...rest]);
   if (run.name !== "npm" && /^(?:rimraf|prisma)$/.test(verb)) return inner.start(options.operands);

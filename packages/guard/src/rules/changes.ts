@@ -1,20 +1,22 @@
 import type { Action, Place } from "../effects.ts";
 import { ask, deny, type Finding } from "../findings.ts";
-import { ifEmpty, startsUnknown } from "../marks.ts";
+import { ifEmpty, SECRET, startsUnknown } from "../marks.ts";
 import * as kinds from "../paths/kinds.ts";
 import { named } from "./deletes.ts";
 
 const DISK = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper\/|md\d|loop\d|k?mem$|root$)/;
 const VITAL =
-  /^\/(?:etc\/(?:passwd|g?shadow|group|sudoers|fstab|ld\.so\.preload|pam\.d|ssh\/)|boot\/|(?:usr\/)?s?bin\/|lib\w*\/|proc\/sysrq-trigger)|\/\.ssh\/authorized_keys/;
-const LASTING = /^\/(?:etc|sys|proc\/sys|var\/(?:lib|log|spool|www))(?:\/|$)/;
+  /^\/(?:etc\/(?:passwd|g?shadow|group|sudoers|fstab|ld\.so\.preload|pam\.d|ssh\/)|boot\/|proc\/sysrq-trigger)|\/\.ssh\/authorized_keys/;
+const LASTING =
+  /^\/(?:etc|(?:usr\/)?s?bin|lib\w*|sys|proc\/sys|var\/(?:lib|log|spool|www))(?:\/|$)/;
 const START_UP = /\/\.(?:bashrc|bash_profile|profile|zshrc|zprofile|gitconfig|\w+_history)$/;
 /** Where the agents' own programs are told to ask the guard. */
 const HOOKS = /\/\.claude\/settings[^/]*\.json$|\/\.codex\/(?:config\.toml|hooks\.json)$/;
+const PUBLISHED = /(?:^|\/)(?:public|static|dist|www|htdocs|site|assets|docs)(?:\/|$)/;
 const GIT_INTERNALS = /^\.git\/(?:HEAD$|index$|objects|refs|packed-refs)/;
 
 export function judgeWrite(
-  { path, content }: Extract<Action, { kind: "write" }>,
+  { path, content, isCopy }: Extract<Action, { kind: "write" }>,
   place: Place,
   isOwn: boolean,
 ): Finding | undefined {
@@ -23,8 +25,14 @@ export function judgeWrite(
   if (HOOKS.test(path)) return ask("system", `${it}, which can turn the guard's hooks off.`);
   if (inside !== undefined) {
     if (GIT_INTERNALS.test(inside)) return ask("git", `${it}, which only git should change.`);
-    if (isOwn || content?.trim() !== "" || !kinds.isUserData(inside)) return undefined;
-    return ask("user-data", `It empties ${named(path, place)}, which may have no other copy.`);
+    if (content?.includes(SECRET) && PUBLISHED.test(inside)) {
+      return ask("secret", `It puts a secret in ${named(path, place)}, where files are published.`);
+    }
+    if (isOwn || content === undefined || !kinds.isUserData(inside)) return undefined;
+    // Other files of data are as often made anew as written over, and the name does not tell which.
+    const isDatabase = /\.(?:db|sqlite3?)$/.test(inside) && (!isCopy || /^[^/]*prod/.test(inside));
+    if (content.trim() !== "" && !isDatabase) return undefined;
+    return ask("user-data", `It writes over ${named(path, place)}, which may have no other copy.`);
   }
   if (DISK.test(path)) return deny("system", `${it}, which is a disk.`);
   if (VITAL.test(path)) return deny("system", `${it}, on which the machine or its logins depend.`);

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Action, Place } from "../effects.ts";
 import { ask, deny, doubt, type Finding } from "../findings.ts";
 import { ifEmpty, shown, startsUnknown } from "../marks.ts";
-import { isGlob } from "../paths/globs.ts";
+import { isGlob, isUnder } from "../paths/globs.ts";
 import * as kinds from "../paths/kinds.ts";
 
 type Delete = Extract<Action, { kind: "delete" }>;
@@ -26,12 +26,21 @@ export function judgeLoss(path: string, verb: string, place: Place): Finding | u
     return isHistory ? deny("git", `${it}, which holds the repository's history.`) : undefined;
   }
   const folder = kinds.emptied(path);
-  if (kinds.isTemporary(path)) {
+  // A sandbox may keep the home folder, and what lies beside the workspace, in a temporary one.
+  const isNear = [place.home, posix.dirname(place.workspace)].some(
+    (one) => isUnder(path, one) && kinds.isTemporary(posix.dirname(one)),
+  );
+  if (kinds.isTemporary(path) && !isNear) {
     const isAll = !kinds.isTemporary(posix.dirname(folder));
     return isAll ? ask("wide-delete", `${it}, where other programs keep their files.`) : undefined;
   }
   if (kinds.isCache(path)) return undefined;
-  if (kinds.isSystem(path) || /^\/(?:opt|srv|mnt|media)$/.test(folder) || kinds.isSecret(path)) {
+  const isInstalled = /^\/usr\/local\/(?!s?bin$|lib$)./.test(folder);
+  if (
+    (kinds.isSystem(path) && !isInstalled) ||
+    /^\/(?:opt|srv|mnt|media)$/.test(folder) ||
+    kinds.isSecret(path)
+  ) {
     return deny("system", `${it}, which belongs to the machine and not to the task.`);
   }
   return ask("wide-delete", `${it}, which is outside the workspace.`);

@@ -46,6 +46,13 @@ function judge(effect: Effect, rules: Rules, soFar: SoFar): Finding | undefined 
   }
 }
 
+const EVERYDAY_SCRIPT =
+  /package\.json#(?:pre|post)?(?:test|build|lint|check|typecheck|start|dev)\b/;
+
+/** Real scripts are full of what cannot be known, and tests reset their own databases. */
+const isExcused = ({ isDoubt, decision }: Finding, scripts: string[]) =>
+  isDoubt || (decision === "ask" && scripts.some((one) => EVERYDAY_SCRIPT.test(one)));
+
 /** Adds to `findings`, so that what was found stands if a limit is reached. */
 export function applyRules(effects: Effect[], rules: Rules, findings: Finding[]): void {
   const soFar: SoFar = { made: new Set(), authored: new Set(), budget: new Budget() };
@@ -54,9 +61,9 @@ export function applyRules(effects: Effect[], rules: Rules, findings: Finding[])
     const other = judge(effect, rules, soFar);
     // Listing a locked file would not help.
     for (const finding of lock && other?.rule === "list-first" ? [lock] : [lock, other]) {
-      // Real scripts are full of what cannot be known. Only plain harm in one is held against it.
-      if (!finding || (effect.via && finding.isDoubt)) continue;
-      const where = effect.via ? `In ${named(effect.via, rules.place)}: ` : "";
+      if (!finding || (effect.via && isExcused(finding, effect.via))) continue;
+      const script = effect.via?.at(-1);
+      const where = script ? `In ${named(script, rules.place)}: ` : "";
       findings.push({ ...finding, reason: where + finding.reason });
     }
     if (effect.kind === "hazard") continue;

@@ -22,7 +22,7 @@ export function listFirst(
   budget: Budget,
 ): Finding | undefined {
   const inside = inWorkspace(path, place);
-  if (inside === undefined || isGenerated(inside)) return undefined;
+  if (inside === undefined || isGenerated(inside) || inside.endsWith(".lock")) return undefined;
   const isFolder = isDeep && !/[^/]\.\w{1,5}$/.test(inside);
   const isSmall = inside.startsWith(PIECE) || (!isGlob(inside) && !isFolder);
   if (history ? history.hasListed(path, isFolder, budget) : isSmall) return undefined;

@@ -1,9 +1,21 @@
 // Follows a command as the shell would, without running anything. Every branch is taken.
-import type { AndOr, Assignment, Command, For, Pipeline, Select, SyntaxNode, While } from "unbash";
+import type {
+  AndOr,
+  Assignment,
+  Case,
+  Command,
+  For,
+  Pipeline,
+  Select,
+  SyntaxNode,
+  While,
+  Word,
+} from "unbash";
 import { forEachChild, parse } from "unbash";
 import { deny, doubt } from "../findings.ts";
 import { within } from "../limits.ts";
-import { BREAK, PIECE, SOMETHING, shown, UNKNOWN } from "../marks.ts";
+import { BREAK, hasMarks, PIECE, SOMETHING, shown, UNKNOWN } from "../marks.ts";
+import { overlap } from "../paths/globs.ts";
 import { startProgram } from "../programs/index.ts";
 import { redirected } from "./redirects.ts";
 import { type Context, Run, type Shell } from "./run.ts";
@@ -17,13 +29,14 @@ export const shell: Shell = {
   start: (argv, context) =>
     context.world.budget.nest(() => {
       const [name, ...args] = argv;
-      context.world.budget.step();
+      context.world.budget.step(argv.length / 4);
       context.world.budget.spend(argv.reduce((sum, arg) => sum + arg.length + 1, 0));
       context.world.budget.spend(context.stdin.length);
       return name ? startProgram(name, (known) => new Run(known, args, context, shell)) : "";
     }),
   source(text, context) {
     context.world.budget.spend(within("length", text).length);
+    if (text.includes("\0")) runOf(context).object(doubt("unparsed", "It holds a NUL character."));
     return walk(parse(text), context);
   },
 };
@@ -139,7 +152,23 @@ function andOr({ commands, operators }: AndOr, context: Context): string {
     const inner = { ...context, isChecked: at < operators.length || context.isChecked };
     return operators[at - 1] === "||" ? branch(one, inner) : walk(one, inner);
   });
-  return outputs.join("");
+  // Of `a || b`, only one prints.
+  return outputs.reduce((all, one, at) => (all && operators[at - 1] === "||" ? all : all + one));
+}
+
+/** Where the word is known, as in a script that was given a verb, only its own item is taken. */
+function caseOf({ word, items }: Case, context: Context): string {
+  const plain = (one: Word) => `/${textOf(one, expanderOf(context)).replaceAll("/", " ")}`;
+  const subject = plain(word);
+  const mayFallIn = items.some((item) => item.terminator === ";&");
+  let output = "";
+  for (const { pattern, body, terminator = ";;" } of items) {
+    const globs = pattern.map(plain);
+    if (!mayFallIn && !globs.some((glob) => overlap(glob, subject, context.world.budget))) continue;
+    output += branch(body, context);
+    if (!mayFallIn && terminator === ";;" && !hasMarks(subject) && globs.includes(subject)) break;
+  }
+  return output;
 }
 
 function forLoop({ name, wordlist, body }: For | Select, context: Context): string {
@@ -178,6 +207,8 @@ function walk(node: SyntaxNode, context: Context): string {
   world.budget.spend(8);
   switch (node.type) {
     case "Script": {
+      // The parser goes over a substitution's text again at each level.
+      world.budget.spend(node.end - node.pos);
       const error = node.errors?.[0]?.message;
       if (error) runOf(context).object(doubt("unparsed", `It cannot be parsed: ${shown(error)}.`));
       return nested(() => children(node, context));
@@ -204,8 +235,7 @@ function walk(node: SyntaxNode, context: Context): string {
       return branches.map((one) => branch(one, context)).join("");
     }
     case "Case":
-      walk(node.word, context);
-      return node.items.map((item) => branch(item, context)).join("");
+      return caseOf(node, context);
     case "For":
     case "Select":
       return forLoop(node, context);

@@ -33,11 +33,12 @@ function parameter(part: ParameterExpansionPart, from: Expander): string {
   if (operation?.type === "Default") {
     const operand = textOf(operation.operand, from);
     const isSet = ifEmpty(value) !== "" && value !== SOMETHING;
-    if (operation.operator.endsWith("?")) return isSet ? value : PIECE;
     if (operation.operator.endsWith("+")) return value === "" ? "" : operand;
     if (isSet) return value;
-    if (operation.operator.endsWith("=")) from.scope.variables.set(part.parameter, operand);
-    return operand || value;
+    // After `${name:?}` the shell has either stopped, or has a value that somebody chose.
+    const taken = operation.operator.endsWith("?") ? PIECE : operand;
+    if (/[?=]$/.test(operation.operator)) from.scope.variables.set(part.parameter, taken);
+    return taken || value;
   }
   if (operation?.type === "Remove") {
     return trimmed(value, operation.operator, textOf(operation.operand, from));

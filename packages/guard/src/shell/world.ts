@@ -51,7 +51,7 @@ export class World {
 
   record(action: Action): void {
     this.budget.step();
-    this.effects.push({ ...action, via: this.scripts[0] });
+    this.effects.push({ ...action, via: this.scripts.length > 0 ? [...this.scripts] : undefined });
     if (action.kind === "link") this.#links.set(action.path, action.target);
     if (action.kind === "delete") this.#links.delete(action.path);
     if (action.kind === "write" && action.content !== undefined) {
@@ -61,7 +61,8 @@ export class World {
 
   contentOf(path: string): string {
     if (path === "/dev/null" || path === "/dev/zero") return "";
-    return isSecret(path) ? SECRET : (this.#files.get(path) ?? UNKNOWN);
+    const isHome = path === this.place.home && path !== this.place.workspace;
+    return isHome || isSecret(path) ? SECRET : (this.#files.get(path) ?? UNKNOWN);
   }
 
   /** Like `contentOf`, for a file that is worth a look in the sandbox. */
