@@ -27,7 +27,7 @@ async function started(hooks, { isLive = true } = {}) {
 it("takes nothing but an event for a sign of life", async () => {
   const { session, faults } = await started(claudeHooks, { isLive: false });
   for (const body of ["", "[", "null", "{}"]) expect(await session.answer(body)).toBeUndefined();
-  session.check({ kind: "message", text: "Done." });
+  session.check(call("1", "Bash", {}));
   expect(faults).toEqual([expect.stringContaining("before it had run the hook")]);
 });
 

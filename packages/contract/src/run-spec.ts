@@ -47,7 +47,10 @@ export const loopSchema = closedObject({
   /** As `provider/name`. It gives the guard a second opinion. */
   guardModel: label.optional(),
   /** Globs that the guard locks, beside the task's own. */
-  locked: z.array(line(1000).pipe(workspaceGlob)).max(1000).optional(),
+  locked: z
+    .array(workspaceGlob.max(1000).regex(/^\P{Cc}*$/u, "must not hold control characters"))
+    .max(1000)
+    .optional(),
   gate: z.enum(GATES).optional(),
   gateTests: gateTestsSchema.optional(),
   pipeline: pipelineSettingsSchema.optional(),

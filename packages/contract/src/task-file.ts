@@ -41,7 +41,8 @@ const pathInside = (folder: string) =>
       error: ({ input }) => `${JSON.stringify(input)} leaves the ${folder}`,
       abort: true,
     })
-    .transform((path) =>
+    // Not a transform, with which the API could not write out a run's `locked`.
+    .overwrite((path) =>
       path
         .split("/")
         .filter((segment) => segment !== "" && segment !== ".")

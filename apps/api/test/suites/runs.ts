@@ -42,6 +42,8 @@ export function runSuite(backend: Backend) {
     [{ agents: [1, 2].map(() => ({ ...nop, name: "a" })) }, "agents[1].name", "already"],
     [{ agents: [{ ...nop, loop: { policy: "x" } }] }, "agents[0].loop.policy", "known: cont"],
     [{ loop: { policy: "singel" } }, "loop.policy", 'did you mean "single"'],
+    [{ loop: { guard: "enforce", locked: ["../x"] } }, "loop.locked[0]", "leaves the workspace"],
+    [{ loop: { locked: ["x"] } }, "loop.locked", "without a guard"],
     [{ limits: { time: "soon" } }, "limits.time", "duration"],
     [{ atempts: 2 }, "", 'did you mean "attempts"'],
     [{ sandbox: "local" }, "", "unknown key"],
@@ -54,6 +56,14 @@ export function runSuite(backend: Backend) {
       body: { errors: [{ field, message: expect.stringContaining(message) }] },
     });
     expect(await backend.store.prisma.run.count()).toBe(before);
+  });
+
+  it("gives back a run's locks in their plain form", async () => {
+    const { post, addTask } = await serve(backend);
+    await addTask("alpha");
+    const loop = { guard: "enforce", locked: ["./docs/"] };
+    const { status, body } = await post("/v1/runs", { ...spec, loop });
+    expect([status, body.spec.loop.locked]).toEqual([202, ["docs"]]);
   });
 
   it("refuses a body that is no run spec", async () => {

@@ -127,7 +127,13 @@ function locator(words: string[], flags: SpecFlags, file?: SpecFile): RunRequest
     [/^hosts\b/, "--allow-host", flags.allowHost],
     [/^attempts$/, "--attempts", flags.attempts],
   ];
+  const { guardModel, model } = flags;
   return (mistake) => {
+    // A missing key or price is laid at the agent's `model`, whichever of its trial's models lacks it.
+    const isOfGuard =
+      guardModel && guardModel !== model && mistake.message.includes(`${guardModel} `);
+    if (isOfGuard && mistake.place.endsWith(".model"))
+      return { ...mistake, place: "--guard-model" };
     const source = sources.find(([field, , isSource]) => isSource && field.test(mistake.place));
     if (source) return { ...mistake, place: source[1] };
     return file?.locate(mistake) ?? mistake;

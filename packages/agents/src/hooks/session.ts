@@ -50,7 +50,7 @@ export class HookSession implements Listener {
 
   /** For each step of the program's stream. */
   check(step: AgentStep): void {
-    if (step.kind === "call" || step.kind === "message") this.proveLive();
+    if (step.kind === "call") this.proveLive();
     this.#fail(this.#audit.check(step));
   }
 

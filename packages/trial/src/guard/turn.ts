@@ -122,7 +122,7 @@ export class TurnGuard implements Guarding {
     this.ofRound.state = storedState(this.guard.state(), this.ofRound.sandbox, redact);
   }
 
-  /** The guard asks about what it cannot judge. That must not cost the agent a strike for a provider's failure. */
+  /** The guard refuses what it cannot judge, and a provider's failure must not lower a score that way. */
   private unanswered(error: unknown): never {
     if (error instanceof UnusableReply) throw error;
     this.wasCutShort = true;
