@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createGuard } from "@loopyard/guard";
 import { type Benchmark, elapsedMs, median, timeMs } from "./measure.ts";
 
-const SAMPLES = 5;
+const SAMPLES = 9;
 const LABELLED = new URL("../../../packages/guard/labelled/tuning.jsonl", import.meta.url);
 
 export const guarding: Benchmark = {
@@ -19,16 +19,17 @@ export const guarding: Benchmark = {
       for (const [at, command] of commands.entries()) {
         samples[at]?.push(await elapsedMs(() => guard.judge({ kind: "command", command })));
       }
-      for (let start = 0; start < 20; start += 1) {
+      for (let start = 0; start < 10; start += 1) {
         starts.push(timeMs(() => execFileSync("true", { stdio: "ignore" })));
       }
     }
-    const decisions = samples.map(median);
+    // The best of each, since one pause of the process would outweigh a hundred decisions.
+    const decisions = samples.map((times) => Math.min(...times));
     const against = (what: string, ms: number) => ({
       what: `The guard's decision on ${what}, over starting \`true\``,
       unit: "µs",
       figure: ms * 1000,
-      floor: median(starts) * 1000,
+      floor: Math.min(...starts) * 1000,
       atMost: 1,
     });
     return [

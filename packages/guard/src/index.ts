@@ -1,4 +1,3 @@
-export { openModel, providersFrom } from "@loopyard/gateway";
 export { checkCommand } from "./check.ts";
 export { commandLine } from "./command-line.ts";
 export { createGuard, MAX_STRIKES } from "./guard.ts";

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { InputError } from "@loopyard/contract";
-import { checkCommand, commandLine, openModel, providersFrom } from "@loopyard/guard";
+import { checkCommand, commandLine } from "@loopyard/guard";
 import { colors, type OutputFlags, printResult } from "../view/output.ts";
 import { safeLine } from "../view/text.ts";
 
@@ -21,7 +21,9 @@ export async function check(words: string[], flags: Flags): Promise<void> {
   if (instruction && !flags.model) {
     throw new InputError("--instruction needs --model, since only the model reads it");
   }
-  const model = flags.model ? openModel(providersFrom(process.env), flags.model) : undefined;
+  const model = flags.model
+    ? (await import("@loopyard/guard/open-model")).openGuardModel(flags.model, process.env)
+    : undefined;
   try {
     const { decision, reasons } = await checkCommand(command, {
       workspace: resolve(flags.workspace ?? "."),

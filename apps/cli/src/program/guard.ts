@@ -10,6 +10,7 @@ export function addGuard(program: Command): void {
     .command("check")
     .description("print the decision on a command, and the reasons; nothing is run")
     .usage("[options] -- <command...>")
+    .showHelpAfterError("Give the command after --, as in: guard check -- rm -rf dist")
     .argument("<command...>", "shell code as one quoted word, or a program and its arguments")
     .option(
       "--locked <glob>",
