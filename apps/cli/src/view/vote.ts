@@ -14,8 +14,11 @@ import { count, indent, safeLine, safeText, someOf, table } from "./text.ts";
 const SHOWN_EXAMPLES = 6;
 
 /** In quotes, so that white space shows, and no output can pass for a crash. */
-const replyText = ({ output, silence }: Reply) =>
-  silence ? SILENCE_TEXTS[silence] : safeLine(JSON.stringify(output).replaceAll("  ", " ·"), 100);
+function replyText({ output, silence }: Reply): string {
+  if (silence) return SILENCE_TEXTS[silence];
+  const spelt = (output ?? "").replace(/[\n\r\t]/g, (one) => JSON.stringify(one).slice(1, -1));
+  return safeLine(`"${spelt.replaceAll("  ", " ·")}"`, 100);
+}
 
 function judgement({ judged, stats }: Vote): string {
   if (!judged) return "";
@@ -61,7 +64,7 @@ export function describeVote(vote: Vote): string {
     programs(vote),
     section("Examples", ...vote.examples.slice(0, SHOWN_EXAMPLES).map(example)),
     section("Problems", ...problems),
-    describeNotes(vote.notes),
+    describeNotes([...vote.notes, ...(vote.stats?.notes ?? [])]),
     describeMembers(vote),
   );
 }

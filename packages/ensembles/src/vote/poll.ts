@@ -41,11 +41,15 @@ export interface Polled {
 
 const DRIVER_FOLDER = "driver";
 const BATCH = { each: 100, lines: 1000, characters: 2 ** 20 };
-const QUOTED_CHARACTERS = 600;
+const QUOTED_CHARACTERS = 300;
 const DEFAULT_SETUP_MS = 10 * 60_000;
 
-const quoting = (what: string, log: string) =>
-  `${what}\n${log.trim().slice(-QUOTED_CHARACTERS)}`.trim();
+/** Some runtimes put the cause first, and some last. */
+function quoting(what: string, log: string): string {
+  const text = log.trim();
+  const ends = [text.slice(0, QUOTED_CHARACTERS), "…", text.slice(-QUOTED_CHARACTERS)];
+  return [what, ...(text.length > 2 * QUOTED_CHARACTERS ? ends : [text])].join("\n").trim();
+}
 
 function* batchesOf(inputs: readonly string[], { lines, outputBytes }: Driver) {
   // A batch's outputs are held together.
