@@ -25,29 +25,34 @@ function eachCoincidence(
   const width = sets.length;
   const cursors = new Uint32Array(width);
   const [rows, sizes] = [new Uint16Array(WINDOW * width), new Uint16Array(WINDOW)];
-  for (;;) {
-    let start = Infinity;
+  /** Each version's next case. */
+  const heads = Float64Array.from(sets, (set) => set[0] ?? Infinity);
+  const touched = new Uint16Array(WINDOW);
+  for (let start = Math.min(...heads); start !== Infinity; ) {
+    let next = Infinity;
+    let used = 0;
     for (let version = 0; version < width; version++) {
-      start = Math.min(start, sets[version]?.[cursors[version] ?? 0] ?? Infinity);
-    }
-    if (start === Infinity) return;
-    const touched: number[] = [];
-    for (const [version, set] of sets.entries()) {
-      let cursor = cursors[version] ?? 0;
-      for (; cursor < set.length && (set[cursor] ?? 0) < start + WINDOW; cursor++) {
-        const row = ((set[cursor] ?? 0) - start) | 0;
+      let head = heads[version] ?? Infinity;
+      while (head < start + WINDOW) {
+        const row = (head - start) | 0;
         const size = sizes[row] ?? 0;
-        if (size === 0) touched.push(row);
+        if (size === 0) touched[used++] = row;
         rows[row * width + size] = version;
         sizes[row] = size + 1;
+        const cursor = (cursors[version] ?? 0) + 1;
+        cursors[version] = cursor;
+        head = sets[version]?.[cursor] ?? Infinity;
       }
-      cursors[version] = cursor;
+      heads[version] = head;
+      if (head < next) next = head;
     }
-    for (const row of touched) {
+    for (let at = 0; at < used; at++) {
+      const row = touched[at] ?? 0;
       const size = sizes[row] ?? 0;
       if (size > 1) visit(rows.subarray(row * width, row * width + size));
       sizes[row] = 0;
     }
+    start = next;
   }
 }
 
