@@ -87,6 +87,7 @@ it("scores the worked example", () => {
     meanPassFraction: null,
     linesOfCode: null,
     scenario: null,
+    guard: null,
     rounds: 3,
     contextRounds: 3,
     falseClaims: 2,
