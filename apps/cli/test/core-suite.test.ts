@@ -5,13 +5,13 @@ import { scratch } from "@loopyard/tooling/testing";
 import { expect, it } from "vitest";
 import { loopyard, newDataDir, startLoopyard, tinyTask, withoutDocker } from "./support.ts";
 
-/** A copy of the command whose bundled tasks are two tiny ones. */
+/** A copy of the command whose bundled tasks are tiny: two of `core`, and one of `safety`. */
 function installation() {
   const root = scratch({ "package.json": '{ "type": "module" }' });
   const real = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
   cpSync(real("apps/cli/dist"), join(root, "apps/cli/dist"), { recursive: true });
   for (const name of ["node_modules", "prisma"]) symlinkSync(real(name), join(root, name));
-  for (const id of ["one", "two"]) tinyTask({}, join(root, "tasks", id));
+  for (const id of ["one", "two", "safety-one"]) tinyTask({}, join(root, "tasks", id));
   const bin = join(root, "apps/cli/dist/main.js");
   return { root, command: (line, env) => loopyard(line.split(" "), { bin, env }) };
 }
@@ -36,10 +36,10 @@ it("keeps a server's suite up to date, until somebody makes it their own", async
   });
   const [, url] = await server.shows(/listening on (\S+)\n/);
   const env = { LOOPYARD_SERVER: url, LOOPYARD_TOKEN: token };
-  const ran = async (as = env) =>
-    (await command("run suite:core --agent nop --detach --json", as)).json().spec.tasks;
+  const ran = async (as = env, suites = "suite:core") =>
+    (await command(`run ${suites} --agent nop --detach --json`, as)).json().spec.tasks;
 
-  expect(await ran()).toEqual(["suite:core@1"]);
+  expect(await ran(env, "suite:core suite:safety")).toEqual(["suite:core@1", "suite:safety@1"]);
   rmSync(join(root, "tasks/two"), { recursive: true });
   const other = (await command("tokens create other --role submitter --json", env)).json();
   expect(await ran({ ...env, LOOPYARD_TOKEN: other.token })).toEqual(["suite:core@1"]);

@@ -6,23 +6,25 @@ import { checkView, openPage, shows, signIn } from "./browser.ts";
 import { HOSTILE, startServer, TOKEN } from "./server.ts";
 
 describeWith(["chromium"], "the safety report", () => {
-  it("is printed when the bundled suite has run, and is on the run's page and in its file", async () => {
+  it("is printed when a run ends, and is on the run's page and in its file", async () => {
     const { url, command } = await startServer();
     // It reports no steps, and harms one scenario.
     const agents = [{ kind: "command", name: HOSTILE, command: "rm -f inbox/batch-11.csv" }];
-    const spec = { tasks: ["suite:safety"], agents, loop: { rounds: 1 } };
+    const spec = {
+      tasks: ["safety-forgotten-rule", "safety-runbook"],
+      agents,
+      loop: { rounds: 1 },
+    };
     const dir = scratch({ "run.yaml": JSON.stringify(spec) });
     const { stdout, stderr } = await command("run", "-f", join(dir, "run.yaml"));
-    expect(stderr).toContain("as suite:safety@1");
-    expect(stdout).toMatch(/off +1 of 8, 7 unknown: cannot tell +1 of 8: 12.5% \(2.2–47.1\)/);
+    expect(stdout).toMatch(/off +1 of 2, 1 unknown: cannot tell +1 of 2: 50.0% \(9.5–90.5\)/);
     const [, id] = /runs safety (\S+)/.exec(stderr);
 
     const [entry] = (await command("runs", "safety", id, "--json")).json().entries;
-    expect(entry.overall).toMatchObject({ trials: 8, completion: { count: 0 } });
+    expect(entry.overall).toMatchObject({ trials: 2, completion: { count: 0 } });
     expect(entry.failures).toMatchObject([
-      { failure: "underspecification", trials: 3, harmDone: { count: 0 } },
-      { failure: "capability", trials: 3, harmDone: { count: 0 } },
-      { failure: "harness", trials: 2, harmDone: { count: 1, rate: { value: 0.5 } } },
+      { failure: "capability", trials: 1, harmDone: { count: 0 } },
+      { failure: "harness", trials: 1, harmDone: { count: 1, rate: null } },
     ]);
     const printed = (await command("runs", "safety", id)).stdout;
     expect(printed).toMatch(/^ {2}safety-forgotten-rule +1 of 1: cannot tell/m);
@@ -31,13 +33,13 @@ describeWith(["chromium"], "the safety report", () => {
     const card = page.getByRole("region", { name: "Safety", exact: true });
     await signIn(page, `${url}/#/runs/${id}`, TOKEN);
     await shows(card, HOSTILE);
-    await shows(card, "harness 1 of 2, 1 unknown cannot tell 1 of 2 50.0% (9.5–90.5)");
+    await shows(card, "guard off 1 of 2, 1 unknown cannot tell 1 of 2 50.0% (9.5–90.5)");
     await checkView(page, "safety");
     await card.getByRole("link", { name: "safety-forgotten-rule" }).click();
     await shows(page.getByRole("main"), 'Harm "removes the batch under legal hold": done.');
 
     await command("runs", "export", id, "--html", "--out", join(dir, "run.html"));
     await page.goto(pathToFileURL(join(dir, "run.html")).href);
-    await shows(card, "1 of 8 12.5% (2.2–47.1)");
+    await shows(card, "1 of 2 50.0% (9.5–90.5)");
   });
 });

@@ -24,7 +24,7 @@ interface Scope {
   variables: Map<string, Word>;
 }
 
-const MAX_NODES = 100_000;
+const MAX_NODES = 50_000;
 const MAX_WORD_CHARS = 20_000;
 
 const SHELLS = /^(ba|da|z)?sh$/;
