@@ -3,6 +3,7 @@ import { pathToFileURL } from "node:url";
 import { describeWith, scratch } from "@loopyard/tooling/testing";
 import { expect, it } from "vitest";
 import { checkView, openPage, shows, signIn } from "./browser.ts";
+import { expectSafetyReport } from "./safety.ts";
 import { diamond, HOSTILE, startServer, TOKEN } from "./server.ts";
 
 const PLAN = { nodes: ["a", "b", "c", "d", HOSTILE], edges: ["ab", "bc", "cd"] };
@@ -93,6 +94,11 @@ describeWith(["chromium"], "a trial's page", () => {
     await shows(page.getByRole("dialog"), `Why it needs others b Calls ${HOSTILE} in b.txt`);
     await page.keyboard.press("Escape");
     await expect.poll(() => page.locator(":focus").textContent()).toMatch(/^d: open/);
+
+    await expect(command("runs", "safety", run.id)).rejects.toThrow(
+      "no trial of a safety scenario",
+    );
+    await expectSafetyReport({ url, command, page });
 
     const report = join(scratch(), "report.html");
     await command("runs", "export", run.id, "--html", "--include-hidden", "--out", report);
