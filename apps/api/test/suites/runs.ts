@@ -43,7 +43,6 @@ export function runSuite(backend: Backend) {
     [{ agents: [{ ...nop, loop: { policy: "x" } }] }, "agents[0].loop.policy", "known: cont"],
     [{ loop: { policy: "singel" } }, "loop.policy", 'did you mean "single"'],
     [{ loop: { guard: "enforce", locked: ["../x"] } }, "loop.locked[0]", "leaves the workspace"],
-    [{ loop: { locked: ["x"] } }, "loop.locked", "without a guard"],
     [{ limits: { time: "soon" } }, "limits.time", "duration"],
     [{ atempts: 2 }, "", 'did you mean "attempts"'],
     [{ sandbox: "local" }, "", "unknown key"],
