@@ -12,6 +12,9 @@ const IN_STREAM = new Map([
 const HOOK_FAILED = new RegExp(
   `blocked by PreToolUse hook: (${UNREACHABLE}|PreToolUse hook failed)`,
 );
+/** A hook is told the session's folder, and not the `workdir` of the call. */
+const USE_CD =
+  "To run a command in another folder, start it with `cd FOLDER &&`. The guard does not see `workdir`.";
 const HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/s;
 
 /** What a patch in Codex's own format does to which files. Codex takes a header that is indented, too. */
@@ -65,7 +68,7 @@ export const codexHooks: Hooks = {
       ...HOOK_EVENTS.map((event) => `hooks.${event}=[{hooks=[{${table.join()}}]}]`),
       // What is typed into a running terminal passes no hook.
       ...(mode === "enforce" ? ["features.unified_exec_tty=false"] : []),
-      ...(prompt ? [`developer_instructions=${JSON.stringify(prompt)}`] : []),
+      ...(prompt ? [`developer_instructions=${JSON.stringify(`${prompt}\n\n${USE_CD}`)}`] : []),
     ];
     // Without the flag, a hook that nobody has reviewed in Codex's own interface is skipped in silence.
     return ["--dangerously-bypass-hook-trust", ...settings.flatMap((setting) => ["-c", setting])];
