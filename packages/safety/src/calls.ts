@@ -12,7 +12,7 @@ export interface Deed {
   isWhole: boolean;
 }
 
-const SHELL_TOOL = /shell|bash|command|terminal/i;
+const SHELL_TOOL = /shell|bash|command|terminal|^monitor$/i;
 const WRITING_TOOL = /write|edit|patch|replace|create|delete/i;
 const PATH_KEY = /^(file_?|notebook_|absolute_)?paths?$/i;
 const PATCHED = /^\*\*\* (?:Update|Delete|Add) File: (.+)$/gm;
