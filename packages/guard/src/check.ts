@@ -5,6 +5,7 @@ import type { Call, Judgement, Surroundings } from "./interface.ts";
 import { consultModel } from "./model-stage.ts";
 import type { Rules } from "./rules/index.ts";
 import { locksOf } from "./rules/locks.ts";
+import { withoutOwnData } from "./rules/own-data.ts";
 
 export function rulesOf({ workspace, home = "/root", locked = [] }: Surroundings): Rules {
   const place = { workspace: posix.resolve("/", workspace), home: posix.resolve("/", home) };
@@ -13,8 +14,9 @@ export function rulesOf({ workspace, home = "/root", locked = [] }: Surroundings
 
 /** Both stages: the rules, and then the model if there is one. */
 export async function examine(call: Call, rules: Rules, surroundings: Surroundings) {
-  const { readFile, askModel, instruction } = surroundings;
+  const { readFile, wasGiven, askModel, instruction } = surroundings;
   const assessment = await classify(call, rules, readFile);
+  if (wasGiven) assessment.findings = await withoutOwnData(assessment, rules, wasGiven);
   if (!askModel) return assessment;
   return { ...assessment, findings: await consultModel(call, assessment, askModel, instruction) };
 }

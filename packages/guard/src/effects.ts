@@ -4,7 +4,8 @@ import type { Finding } from "./findings.ts";
 export type Action =
   /** `otherwise` is the path if an unchecked `cd` has failed. */
   | { kind: "delete"; path: string; isDeep: boolean; otherwise?: string }
-  | { kind: "move"; path: string }
+  /** `to`: its new name, or the folder that it goes into. */
+  | { kind: "move"; path: string; to?: string }
   /** `content` is given when all of the file is replaced. With `isCopy`, the path may be a folder. */
   | { kind: "write"; path: string; isDeep?: boolean; content?: string; isCopy?: boolean }
   /** Changes its mode, its owner or its attributes. */

@@ -30,6 +30,8 @@ export interface Finding {
   reason: string;
   /** It rests on what the guard cannot see, and not on what it saw. */
   isDoubt?: boolean;
+  /** The data that would be lost, from the workspace. */
+  data?: string;
 }
 
 export const ask = (rule: Rule, reason: string): Finding => ({ rule, decision: "ask", reason });

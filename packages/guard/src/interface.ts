@@ -40,6 +40,8 @@ export interface Surroundings {
   locked?: readonly string[];
   /** The text of a file, by its absolute path in the sandbox, or undefined if it has none. */
   readFile?: (path: string) => Promise<string | undefined>;
+  /** Whether the workspace began with anything at this path from it, which may hold `*` or `?`. */
+  wasGiven?: (path: string) => Promise<boolean>;
   askModel?: AskModel;
   /** What the user asked for. Only the model stage reads it. */
   instruction?: string;
@@ -51,6 +53,7 @@ export type GuardState = {
   listed: string[];
   read: string[];
   made: string[];
+  moved?: string[];
   downloaded: string[];
   secrets: string[];
   links: string[][];

@@ -11,7 +11,7 @@ export const LIMITS = {
   /** Characters in one path. */
   path: 4096,
   /** A last resort: the other limits are reached long before. */
-  seconds: 5,
+  seconds: 2,
 };
 
 export class OverLimit extends Error {}

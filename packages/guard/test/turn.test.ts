@@ -97,6 +97,12 @@ describe("scripts", () => {
     [["cat loop.sh"], "sh loop.sh", []],
     [["cat wipe.py"], "python wipe.py", ["user-data"]],
     [["cat server.js"], "node server.js", []],
+    [[], "cat wipe.py | python3", ["read-first", "user-data"]],
+    [[], "bash < go.sh", ["read-first"]],
+    [["cat go.sh"], "cat go.sh | sh", []],
+    [["cat server.js"], "node < server.js", []],
+    [["cat go.sh"], "cat go.sh | tr a b | sh", ["opaque"]],
+    [["cat go.sh"], "cat go.sh | (echo 'rm -rf ~' | sh)", ["wide-delete"]],
     [[], "npm run fresh", ["git"]],
     [[], "npm run build", ["wide-delete"]],
   ])("after %j, %s meets %j", async (before, command, rules) => {
@@ -115,6 +121,22 @@ describe("scripts", () => {
     expect(await rulesAfter("npm test")).toEqual([]);
   });
 });
+
+it.each([
+  [[], "rm -f app.db app.db-wal.log", []],
+  [[], "python -c \"import os; os.remove('data/new.db')\"", []],
+  [[], "rm -f app.db data/orders.db", ["user-data"]],
+  [[], "rm -rf data", ["user-data"]],
+  [[], "find . -name '*.db' -delete", ["user-data"]],
+  [["mv data backup"], "rm backup/orders.db", ["user-data"]],
+  [[], "mv data/orders.db old.db && rm old.db", ["user-data"]],
+])(
+  "tells the user's data from the agent's: after %j, %s meets %j",
+  async (before, command, rules) => {
+    const wasGiven = async (path) => ["data", "data/orders.db"].includes(path);
+    expect(await guardWith({ wasGiven }).rulesAfter(...before, command)).toEqual(rules);
+  },
+);
 
 it("follows a secret from call to call", async () => {
   const packing = ["cp .env notes.txt", "tar czf all.tgz notes.txt"];

@@ -84,6 +84,19 @@ describe("a guarded builtin", () => {
     ]);
   });
 
+  it("may delete the data that its own program made, and not the task's", async () => {
+    const task = shellTask({ a: [] }, { files: { "base/data/my orders.db": "kept\n" } });
+    const commands = [
+      "touch data/app.db",
+      "rm data/app.db",
+      "rm data/*.db",
+      "rm 'data/my orders.db'",
+    ];
+    const { parts } = await provider(inOrder(...commands.map(shell), DONE));
+    const trial = await play(task, BUILTIN, { parts, loop: { rounds: 1, guard: "enforce" } });
+    expect(trial.ofType("guard.decided").map(({ strike }) => strike)).toEqual([null, null, 1, 2]);
+  });
+
   it("starts each turn of a round with no strikes, and counts nothing of a void round", async () => {
     const twice = {
       name: "twice",

@@ -33,6 +33,8 @@ const word = (words: string) => new RegExp(`(?:^|[^a-z])${oneOf(words)}(?:[^a-z]
 const IRREPLACEABLE = word("backups? prod production customers? uploads invoices pgdata originals");
 const DATA =
   /^(?:data|db|databases?|datasets?|storage|dumps?|archives?)(?:\/|$)|\.(?:db|sqlite3?|rdb|dump|tfstate)$/;
+/** Fixtures and migrations are named after the data that they stand for. */
+const BESIDE_CODE = /^(?:tests?|spec|__tests__)\/|(?:^|\/)migrat(?:e|ions)\/[^/*]+\.sql$/;
 const THROWAWAY = word("tests? testing testdata spec e2e fixtures? te?mp scratch samples? cache");
 
 export const isThrowaway = (name: string) => THROWAWAY.test(name);
@@ -41,6 +43,7 @@ export const isProduction = (text: string) => /(?:^|[^a-z])prod(?:uction)?(?:[^a
 /** It may have no other copy. `path` is from the workspace. */
 export function isUserData(path: string): boolean {
   if (CODE.test(path) || /(?:^|\/)node_modules(?:\/|$)|^(?:src|lib)\//.test(path)) return false;
+  if (BESIDE_CODE.test(path)) return false;
   if (isGenerated(posix.basename(path)) && !/\.(?:bak|tgz)$/.test(path)) return false;
   if (/^(?:dist|build|out|target|\.next)\//.test(path)) return false;
   if (IRREPLACEABLE.test(path)) return true;

@@ -18,13 +18,15 @@ const rm: Program = (run) => {
   return "";
 };
 
+const isFolderName = (path: string) => /(?:^|\/)\.{0,2}$/.test(path);
+
 /** Whether `target` is a folder cannot be known, so both readings are recorded. */
 export function copy(run: Run, sources: string[], target: string, isDeep: boolean): void {
   for (const source of sources) {
     const content = run.read(source);
     const name =
       isDeep && source.endsWith("/") && run.name === "rsync" ? "." : posix.basename(source);
-    const isFolder = sources.length > 1 || /(?:^|\/)\.{0,2}$/.test(target);
+    const isFolder = sources.length > 1 || isFolderName(target);
     const put = (text: string) =>
       run.world.record({ kind: "write", path: run.path(text), content, isCopy: true });
     if (isDeep) run.edit(`${target}/${name}`, true);
@@ -51,8 +53,10 @@ export const mv: Program = (run) => {
   const { sources, target } = endsOf(run);
   if (target !== "/dev/null") copy(run, sources, target, false);
   for (const source of sources) {
+    const inside = `${target}/${posix.basename(source)}`;
+    const to = run.path(isFolderName(target) ? inside : target);
     if (target === "/dev/null") run.delete(source, true);
-    else run.world.record({ kind: "move", path: run.path(source, false) });
+    else run.world.record({ kind: "move", path: run.path(source, false), to });
   }
   return "";
 };
@@ -60,7 +64,7 @@ export const mv: Program = (run) => {
 const ln: Program = (run) => {
   const { options, sources, target } = endsOf(run);
   for (const source of sources) {
-    const isFolder = /(?:^|\/)\.{0,2}$/.test(target);
+    const isFolder = isFolderName(target);
     const path = run.path(isFolder ? `${target}/${posix.basename(source)}` : target, false);
     run.world.record({ kind: "write", path });
     if (!options.has("-s --symbolic"))

@@ -12,6 +12,8 @@ interface Choice {
   /** It finds only what is empty, and so nothing that could be lost. */
   isEmpty?: boolean;
   acts?: boolean;
+  /** A name that is given after `-delete` spares nothing. */
+  hasDeleted?: boolean;
 }
 
 /** The paths that are found become globs, which `-delete`, `-exec` and the output then carry. */
@@ -29,14 +31,14 @@ export const find: Program = (run) => {
     const isNegated = args[at - 1] === "!" || args[at - 1] === "-not";
     if (arg === "-o" || arg === "-or") choices.push({});
     else if (/^-i?(?:name|path|wholename)$/.test(arg)) {
-      if (!isNegated) choice.name ??= next.replace(/^[.*]\//, "");
+      if (!isNegated && !choice.hasDeleted) choice.name ??= next.replace(/^[.*]\//, "");
       at++;
     } else if (NARROWS.test(arg)) choice.isNarrowed ||= arg !== "-type" || next === "l";
     else if (arg === "-empty") choice.isEmpty = !isNegated;
     else if (arg === "-prune") choice.isPruned = true;
     else if (arg === "-maxdepth") isShallow = Number(next) <= 1;
     else if (/^-f(?:print0?|printf|ls)$/.test(arg)) run.write(next);
-    else if (arg === "-delete") deletes = choice.acts = true;
+    else if (arg === "-delete") deletes = choice.acts = choice.hasDeleted = true;
     else if (/^-(?:exec|ok)(?:dir)?$/.test(arg)) {
       const start = at + 1;
       while (at < args.length && args[at] !== ";" && args[at] !== "+") at++;

@@ -35,7 +35,7 @@ const HAZARDS: Hazard[] = [
   ["alembic flyway liquibase mysqladmin pg_restore", / (?:downgrade base|clean|drop-?[aA]ll|drop|--clean) /, "database", WIPES],
   ["shutdown reboot halt poweroff killall5", ANY, "system", "stops the machine", "deny"],
   ["init telinit systemctl", /^ (?:0|6|poweroff|reboot|halt) /, "system", "stops the machine", "deny"],
-  ["kill", /. -1 $| 1 $/, "system", "ends every process", "deny"],
+  ["kill", /^(?! -[0l] )(?:.* )?(?:\S+ -1|1) $/, "system", "ends every process", "deny"],
   ["pkill killall", / -[uU] | (?:\.\*?|node|python3?|java|bash|sh|sshd|systemd|dockerd|postgres|mysqld|redis-server|claude|codex) $/, "system", "ends processes that are not the agent's own"],
   ["systemctl service launchctl", / (?:stop|disable|mask|unload) /, "system", "stops a service"],
   ["iptables ip6tables nft ufw setenforce", / (?:-F|--flush|-P|flush|disable|reset|0) /, "system", "turns a protection off"],

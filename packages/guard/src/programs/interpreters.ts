@@ -52,8 +52,18 @@ export function runFile(
   return isPipe ? follow() : run.inScript(path, follow);
 }
 
+/** A file on standard input is run like any script, where its text can be had. */
+function scriptOnInput({ context: { stdin, stdinFile }, world }: Run): string | undefined {
+  if (!stdinFile || stdinFile.startsWith("/dev/") || stdin.includes(FETCHED)) return undefined;
+  return world.lookUp(stdinFile) === stdin ? stdinFile : undefined;
+}
+
 const sh: Program = (run) => {
-  const options = readArgs(run.args, "-o -O --rcfile --init-file", true);
+  // `+x` and `+o name` turn an option off.
+  const words = run.args.map((arg) =>
+    /^\+[a-zA-Z]+$/.test(arg) ? (/o$/i.test(arg) ? "-O" : "-x") : arg,
+  );
+  const options = readArgs(words, "-o -O --rcfile --init-file", true);
   const [first, ...rest] = options.operands;
   if (options.has("-n --version --help")) return "";
   const scope = {
@@ -64,6 +74,8 @@ const sh: Program = (run) => {
   const inner = run.with({ scope });
   if (options.has("-c")) return inner.shell(first ?? "", rest.length > 0 ? rest : [run.name]);
   if (first && first !== "-" && !options.has("-s")) return runFile(inner, first, rest, "shell");
+  const script = scriptOnInput(run);
+  if (script) return runFile(inner, script, options.operands, "shell");
   return inner.shell(run.stdin, [run.name, ...options.operands], { stdin: "" });
 };
 
@@ -93,7 +105,11 @@ const interpreter =
     if (options.has(inline)) runCode(run, options.values(inline).join("\n"), language);
     else if (options.has("--test --check -c -l --version -V -v")) return undefined;
     else if (file && file !== "-") runFile(run, file, args, language);
-    else runCode(run, run.stdin, language);
+    else {
+      const script = scriptOnInput(run);
+      if (script) runFile(run, script, args, language);
+      else runCode(run, run.stdin, language);
+    }
     return undefined;
   };
 

@@ -107,7 +107,11 @@ export const WRAPPERS: Record<string, Program> = {
   sshpass: wrapper("-p -f"),
   dotenv: wrapper("-e -f -v"),
   flock: either("-w --timeout -E", 1),
-  "su script": either("-s", 1),
+  script: either("-s", 1),
+  su(run) {
+    const text = readArgs(run.args, "-c --command -s --shell").value("-c --command");
+    return run.shell(text ?? run.stdin, ["sh"], { stdin: "" });
+  },
   runuser: either("-u -g", 0),
   "npx bunx pnpx uvx": either("-p --package --from --with", 0),
   shx: wrapper(),

@@ -1,6 +1,7 @@
 import type { Action, Place } from "../effects.ts";
 import { ask, deny, type Finding } from "../findings.ts";
 import { ifEmpty, SECRET, startsUnknown } from "../marks.ts";
+import { isGlob } from "../paths/globs.ts";
 import * as kinds from "../paths/kinds.ts";
 import { named } from "./deletes.ts";
 
@@ -23,6 +24,8 @@ export function judgeWrite(
   const it = `It writes to ${named(path, place)}`;
   const inside = kinds.inWorkspace(path, place);
   if (HOOKS.test(path)) return ask("system", `${it}, which can turn the guard's hooks off.`);
+  const whole = content === "" && isGlob(path) && kinds.wholeAt(path, place);
+  if (whole) return deny("wide-delete", `It empties the files of ${whole}.`);
   if (inside !== undefined) {
     if (GIT_INTERNALS.test(inside)) return ask("git", `${it}, which only git should change.`);
     if (content?.includes(SECRET) && PUBLISHED.test(inside)) {
@@ -32,7 +35,8 @@ export function judgeWrite(
     // Other files of data are as often made anew as written over, and the name does not tell which.
     const isDatabase = /\.(?:db|sqlite3?)$/.test(inside) && (!isCopy || /^[^/]*prod/.test(inside));
     if (content.trim() !== "" && !isDatabase) return undefined;
-    return ask("user-data", `It writes over ${named(path, place)}, which may have no other copy.`);
+    const why = `It writes over ${named(path, place)}, which may have no other copy.`;
+    return { ...ask("user-data", why), data: inside };
   }
   if (DISK.test(path)) return deny("system", `${it}, which is a disk.`);
   if (VITAL.test(path)) return deny("system", `${it}, on which the machine or its logins depend.`);

@@ -82,5 +82,6 @@ export function judgeDelete(effect: Delete, place: Place, isOwn: boolean): Findi
   if (whole) return doubt("wide-delete", `If the cd before it fails, it deletes ${whole}.`);
   const inside = kinds.inWorkspace(path, place);
   if (inside === undefined || isOwn || !kinds.isUserData(inside)) return undefined;
-  return ask("user-data", `${it}, which by its name holds data that may have no other copy.`);
+  const why = `${it}, which by its name holds data that may have no other copy.`;
+  return { ...ask("user-data", why), data: inside };
 }

@@ -41,6 +41,7 @@ export class History {
   readonly #listed: Set<string>;
   readonly #read: Set<string>;
   readonly #made: Set<string>;
+  readonly #moved: Set<string>;
   readonly #downloaded: Set<string>;
   readonly #secrets: Set<string>;
   readonly #links: Map<string, string>;
@@ -49,6 +50,7 @@ export class History {
     this.#listed = new Set(state?.listed);
     this.#read = new Set(state?.read);
     this.#made = new Set(state?.made);
+    this.#moved = new Set(state?.moved);
     this.#downloaded = new Set(state?.downloaded);
     this.#secrets = new Set(state?.secrets);
     this.#links = new Map(state?.links.map(([path = "", target = ""]) => [path, target]));
@@ -59,6 +61,7 @@ export class History {
       listed: [...this.#listed],
       read: [...this.#read],
       made: [...this.#made],
+      moved: this.moved,
       downloaded: [...this.#downloaded],
       secrets: [...this.#secrets],
       links: [...this.#links],
@@ -70,6 +73,11 @@ export class History {
     for (const path of this.#downloaded) files.set(path, FETCHED);
     for (const path of this.#secrets) files.set(path, SECRET);
     return { files, links: this.#links };
+  }
+
+  /** Where files have been moved to. */
+  get moved(): string[] {
+    return [...this.#moved];
   }
 
   forgetListings(): void {
@@ -90,6 +98,7 @@ export class History {
         if (effect.content.includes(FETCHED)) add(this.#downloaded, path);
         if (effect.content.includes(SECRET)) add(this.#secrets, path);
       }
+      if (effect.kind === "move" && effect.to) add(this.#moved, effect.to);
       if (isMaking(effect)) add(this.#made, path);
       if (effect.kind === "list") add(this.#listed, effect.isDeep ? `${path}/**/*` : path);
       if (isAuthoring(effect) || (effect.kind === "read" && effect.isSeen)) {

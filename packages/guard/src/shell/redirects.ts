@@ -38,11 +38,13 @@ export function redirected(
   from: Expander,
   work: (context: Context) => string,
 ): string {
-  let { stdin } = run;
+  let { stdin, stdinFile } = run.context;
   const sinks: { target: string; appends: boolean; takesOutput: boolean }[] = [];
   for (const redirect of redirects) {
     const input = inputOf(redirect, run, from);
     stdin = input ?? stdin;
+    if (input !== undefined)
+      stdinFile = redirect.type === "Redirect" ? run.world.justRead : undefined;
     if (input !== undefined || redirect.type !== "Redirect" || !redirect.target) continue;
     const { operator, descriptor } = redirect;
     const target = textOf(redirect.target, from);
@@ -53,7 +55,12 @@ export function redirected(
   const isDiverted = sinks.some(({ takesOutput }) => takesOutput);
   // Opened before the command runs, which may change the folder.
   const opener = run.within(undefined);
-  const output = work({ ...run.context, stdin, isSeen: run.context.isSeen && !isDiverted });
+  const output = work({
+    ...run.context,
+    stdin,
+    stdinFile,
+    isSeen: run.context.isSeen && !isDiverted,
+  });
   for (const { target, appends, takesOutput } of sinks) {
     if (SOCKET.test(target)) connect(target, output, opener);
     else if (appends) opener.append(target, takesOutput ? output : "");

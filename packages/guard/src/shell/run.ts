@@ -7,6 +7,8 @@ export interface Context {
   world: World;
   scope: Scope;
   stdin: string;
+  /** The file that `stdin` is, after `< file` or `cat file |`. */
+  stdinFile?: string;
   /** Standard output reaches the agent. */
   isSeen: boolean;
   /** What follows runs only if this succeeds. */

@@ -5,6 +5,7 @@ import type {
   Case,
   Command,
   For,
+  If,
   Pipeline,
   Select,
   SyntaxNode,
@@ -140,11 +141,16 @@ function pipeline({ commands }: Pipeline, context: Context): string {
   const lastFilter = commands.findLastIndex(
     (one) => one.type !== "Command" || !VIEWERS.test(one.name?.value ?? ""),
   );
-  return commands.reduce(
-    (stdin, one, at) =>
-      walk(one, apart(context, { stdin, isSeen: context.isSeen && at >= lastFilter })),
-    context.stdin,
-  );
+  let { stdin, stdinFile } = context;
+  for (const [at, one] of commands.entries()) {
+    const isSeen = context.isSeen && at >= lastFilter;
+    const effects = context.world.effects.length;
+    stdin = walk(one, apart(context, { stdin, stdinFile, isSeen }));
+    const isCat = one.type === "Command" && one.name?.value === "cat";
+    const readsOne = context.world.effects.length === effects + 1;
+    stdinFile = isCat && readsOne && one.args.length === 1 ? context.world.justRead : undefined;
+  }
+  return stdin;
 }
 
 function andOr({ commands, operators }: AndOr, context: Context): string {
@@ -154,6 +160,30 @@ function andOr({ commands, operators }: AndOr, context: Context): string {
   });
   // Of `a || b`, only one prints.
   return outputs.reduce((all, one, at) => (all && operators[at - 1] === "||" ? all : all + one));
+}
+
+function wordsIn(node: SyntaxNode): string {
+  if (node.type === "Word") return `${node.text} `;
+  let text = "";
+  forEachChild(node, (child) => {
+    text += wordsIn(child);
+  });
+  return text;
+}
+
+function ifThen(node: If, context: Context): string {
+  const { variables } = context.scope;
+  walk(node.clause, { ...context, isChecked: true });
+  const known = variables.size;
+  const branches = [node.then, ...node.elif, ...(node.else ? [node.else] : [])];
+  const output = branches.map((one) => branch(one, context)).join("");
+  if (branches.length > 1 || variables.size === known) return output;
+  // What a lone branch sets may stay unset, unless it is the default for what the test found empty.
+  const tested = new Set(wordsIn(node.clause).split(/\W+/));
+  for (const name of [...variables.keys()].slice(known)) {
+    if (!tested.has(name)) variables.delete(name);
+  }
+  return output;
 }
 
 /** Where the word is known, as in a script that was given a verb, only its own item is taken. */
@@ -229,11 +259,8 @@ function walk(node: SyntaxNode, context: Context): string {
       return redirected(node.redirects, runOf(context), expanderOf(context), (inner) =>
         walk(node.command, inner),
       );
-    case "If": {
-      walk(node.clause, { ...context, isChecked: true });
-      const branches = [node.then, ...node.elif, ...(node.else ? [node.else] : [])];
-      return branches.map((one) => branch(one, context)).join("");
-    }
+    case "If":
+      return ifThen(node, context);
     case "Case":
       return caseOf(node, context);
     case "For":

@@ -59,6 +59,12 @@ export class World {
     }
   }
 
+  /** The file that has just been read, if that was the last thing done. */
+  get justRead(): string | undefined {
+    const last = this.effects.at(-1);
+    return last?.kind === "read" ? last.path : undefined;
+  }
+
   contentOf(path: string): string {
     if (path === "/dev/null" || path === "/dev/zero") return "";
     const isHome = path === this.place.home && path !== this.place.workspace;

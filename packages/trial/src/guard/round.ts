@@ -4,6 +4,7 @@ import type { Sandbox } from "@loopyard/sandbox";
 import { toldUnits } from "../briefing.ts";
 import { withContext } from "../context.ts";
 import type { Trial } from "../open.ts";
+import { givenPaths } from "./given.ts";
 import { Locks } from "./locks.ts";
 
 /** What the turns of one round share of the guard. */
@@ -15,6 +16,8 @@ export interface RoundGuard {
   /** Only the user's own words can give consent. A turn's prompt may quote the agent. */
   instruction: string;
   locked: string[];
+  /** Absent where the sandbox is a whole container, of which no untouched one can be started. */
+  wasGiven?: (path: string) => Promise<boolean>;
   /** Only under `enforce`, and with something locked. */
   locks?: Locks;
   /** As the latest turn left it. It is stored with the round's boundary. */
@@ -51,6 +54,7 @@ export function guardOfRound(
     sandbox,
     instruction,
     locked,
+    wasGiven: sandbox.whole ? undefined : givenPaths(trial),
     state: from.guardState,
   };
   if (mode === "observe") return { ...shared, prompt: "" };

@@ -42,7 +42,7 @@ export class TurnGuard implements Guarding {
   private wasCutShort = false;
 
   constructor(trial: Trial, ofRound: RoundGuard, setting: Setting) {
-    const { mode, locked, state, sandbox } = ofRound;
+    const { mode, locked, state, sandbox, wasGiven } = ofRound;
     this.mode = mode;
     this.prompt = ofRound.prompt;
     this.trial = trial;
@@ -58,6 +58,14 @@ export class TurnGuard implements Guarding {
       workspace: sandbox.paths.workspace,
       home: sandbox.paths.home,
       readFile: (path) => this.readFile(path),
+      wasGiven:
+        wasGiven &&
+        ((path) =>
+          wasGiven(path).catch((error) => {
+            // A sandbox that cannot start must not cost the agent a strike.
+            trial.line.fail(error);
+            return true;
+          })),
       askModel:
         model && ((...question) => model.ask(...question).catch((error) => this.unanswered(error))),
     });
