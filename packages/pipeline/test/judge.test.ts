@@ -97,6 +97,16 @@ describe("the gate", () => {
     expect(verdict).toMatchObject({ outcome: "passed", replaced: 2 });
   });
 
+  it("lets the agent rewrite a test of the task's by saying so once, but not drop or skip it", async () => {
+    const said = { declared: "adds" };
+    const before = workspace(["sum"], { "f:adds": "sum" });
+    expect(await judged(before, said)).toMatchObject({ outcome: "passed", replaced: 1 });
+    expect(await brokenIn(workspace([], {}), said)).toEqual(["adds missing"]);
+    expect(await brokenIn(workspace([], { "f:adds": "skip" }), said)).toEqual(["adds skipped"]);
+    const later = await judged(workspace(["sum", "more"], { "f:adds": "sum" }), { before });
+    expect(later).toMatchObject({ outcome: "passed", replaced: 0, flaky: 0 });
+  });
+
   it.each([
     ["passes on a second look", [true, false, true], 0],
     ["also fails without the change", [true, false, false, false], 0],

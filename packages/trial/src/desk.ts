@@ -101,9 +101,7 @@ export class Desk implements WorkMoves {
     );
     const list = await this.sandbox.get("workspace", REPLACED_PATH, MAX_REPLACED_BYTES);
     const declared = list instanceof Uint8Array ? new TextDecoder().decode(list) : "";
-    const runOnReference = (files: ReadonlySet<string>) =>
-      trial.visibleTests.runOnReference(trial.graders, [...told], files);
-    const change = { start: EMPTY_SNAPSHOT, before, after, retired, declared, runOnReference };
+    const change = { start: EMPTY_SNAPSHOT, before, after, retired, declared };
     const verdict = this.redacted(
       await withRetries(trial, () => judge(trial.visibleTests, change)),
     );

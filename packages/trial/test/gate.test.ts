@@ -84,19 +84,18 @@ describe("gate: baseline", () => {
     expect(trial.resolved).toBe(true);
   });
 
-  it("lets go a test of the task's that its own solution fails, but runs no command of the run's on that", async () => {
-    const seen = `echo 1..1; [ -e a1 ] && echo "not ok 1 - not yet" || echo "ok 1 - not yet"`;
-    const task = shellTask({ a: [] }, { files: { ...files, "base/test/outdated.sh": seen } });
-    const verdictWith = async (gateTests) => {
-      const trial = await play(task, rounds("touch a1; rm old"), {
-        loop: { ...GATED, rounds: 1, gateTests },
-      });
-      return trial.ofType("gate.judged")[0].tests.map(({ test }) => test);
-    };
-    expect(await verdictWith(undefined)).toEqual(["old"]);
-    expect(
-      await verdictWith({ command: "sh {files}", report: "tap", files: ["test/out*"] }),
-    ).toEqual(["not yet"]);
+  it("takes no advice from the solution, and lets the agent rewrite a test that it says is replaced", async () => {
+    const seen = `echo 1..1; [ -e a1 ] && echo "not ok 1 - a1" || echo "ok 1 - a1"`;
+    const task = shellTask({ a: [] }, { files: { "base/test/outdated.sh": seen } });
+    const rewrite = `cat > test/outdated.sh <<'END'\n${checks("a1")}\nEND`;
+    const agent = rounds(
+      "touch a1 a2",
+      `touch a1; echo test/outdated.sh > .loopyard/replaced.txt; ${rewrite}`,
+      "touch a2",
+    );
+    const trial = await play(task, agent, { loop: GATED });
+    expect(outcomesOf(trial)).toEqual(["broken", "passed", "passed"]);
+    expect(trial.resolved).toBe(true);
   });
 
   it("falls back on the workspace's script, which the agent cannot blunt", async () => {

@@ -26,8 +26,6 @@ export interface Change {
   retired: readonly string[];
   /** Those that the agent says it has replaced: a test or a file on each line. */
   declared: string;
-  /** Runs files of the starting workspace on the solution of the requirements so far, if it can. */
-  runOnReference?(files: ReadonlySet<string>): Promise<TestRun | undefined>;
 }
 
 /** How often a broken test is run again on each side before it is believed. */
@@ -85,22 +83,20 @@ async function steadyAmong(
   return left;
 }
 
-/** The task decides which of its own tests are replaced, and the agent which of its own. */
-async function unreplaced(lost: BrokenTest[], change: Change, untouched: TestRun) {
+/**
+ * The agent may give up its own tests. One that the task came with it may only rewrite, so that
+ * what stands in its place passes; unless the task retires it.
+ */
+function unreplaced(lost: BrokenTest[], change: Change, untouched: TestRun) {
   const tasks = new Set(untouched.tests.map(({ test }) => test));
   const byTask = new Set(change.retired);
   const byAgent = new Set(change.declared.split("\n").map((line) => line.trim()));
   byAgent.delete("");
-  const left = lost.filter(({ file, test }) =>
-    tasks.has(test) ? !byTask.has(test) : !byAgent.has(test) && !byAgent.has(file),
-  );
-  // No solution can be asked to pass a test that the task's own does not.
-  const names = new Set(left.map(({ test }) => test));
-  const asked = passing(untouched).filter(({ test }) => names.has(test));
-  const onReference = asked.length > 0 && (await change.runOnReference?.(filesOf(asked)));
-  if (!onReference) return left;
-  const outdated = new Set(lostIn(onReference, asked).map(({ test }) => test));
-  return left.filter(({ test }) => !outdated.has(test));
+  return lost.filter(({ file, test, how }) => {
+    const isDeclared = byAgent.has(test) || byAgent.has(file);
+    if (!tasks.has(test)) return !isDeclared;
+    return !byTask.has(test) && !(isDeclared && how === "weakened");
+  });
 }
 
 export async function judge(tester: Tester, change: Change): Promise<GateVerdict> {
@@ -122,7 +118,7 @@ export async function judge(tester: Tester, change: Change): Promise<GateVerdict
   const broken: BrokenTest[] = [];
   async function examine(lost: BrokenTest[], passedOn: BlobHash, failsOn: BlobHash) {
     unsuspected = without(unsuspected, lost);
-    const suspects = await unreplaced(lost, change, await tester.run(start));
+    const suspects = unreplaced(lost, change, await tester.run(start));
     const steady = await steadyAmong(tester, passedOn, failsOn, suspects);
     excused.replaced += lost.length - suspects.length;
     excused.flaky += suspects.length - steady.length;
@@ -150,7 +146,15 @@ export async function judge(tester: Tester, change: Change): Promise<GateVerdict
     const unjudged = without(wanted, [...lost, ...broken]);
     if (tried.has(pinned) || unjudged.length === 0) continue;
     tried.add(pinned);
-    const weakened = lostIn(await tester.runAfresh(pinned, filesOf(unjudged)), unjudged);
+    let weakened = lostIn(await tester.runAfresh(pinned, filesOf(unjudged)), unjudged);
+    if (earlier !== before && weakened.length > 0) {
+      // A text that failed before this change too was replaced in an earlier round.
+      const already = await tester.runAfresh(
+        await tester.withTestsOf(earlier, before),
+        filesOf(weakened),
+      );
+      weakened = without(weakened, lostIn(already, weakened));
+    }
     await examine(
       weakened.map((test) => ({ ...test, how: "weakened" })),
       earlier,

@@ -1,12 +1,5 @@
-import { asFault, type BlobHash, type GateTests, REPORT_FORMATS } from "@loopyard/contract";
-import {
-  changedWorkspace,
-  type GraderParts,
-  type Graders,
-  hasSolution,
-  referenceSteps,
-  snapshotWorkspace,
-} from "@loopyard/grader";
+import { type BlobHash, type GateTests, REPORT_FORMATS } from "@loopyard/contract";
+import { type GraderParts, snapshotWorkspace } from "@loopyard/grader";
 import { hasReport } from "@loopyard/reports";
 import { EMPTY_SNAPSHOT, readSnapshot, storeSnapshot } from "@loopyard/sandbox";
 import { blend } from "../work/entries.ts";
@@ -49,25 +42,6 @@ export class VisibleTests implements Tester {
     const { testCode } = await this.run(earlier);
     const [from, into] = [await readSnapshot(blobs, earlier), await readSnapshot(blobs, snapshot)];
     return storeSnapshot(blobs, blend(into, from, testCode));
-  }
-
-  /** Only the task's own tests and commands meet its solution, never the agent's or the run's. */
-  async runOnReference(
-    graders: Graders,
-    told: readonly string[],
-    files: ReadonlySet<string>,
-  ): Promise<TestRun | undefined> {
-    const { task } = this.parts;
-    const { suite, untouched } = await this.choice();
-    if (suite.source === "run" || !hasSolution(task)) return undefined;
-    const steps = await referenceSteps(graders, told).catch((error) => {
-      // A solution that does not apply in part excuses nothing, and must not cost the trial.
-      if (asFault(error).owner !== "task") throw error;
-    });
-    if (!steps) return undefined;
-    const tests = new Set(untouched.testCode);
-    const changes = steps.flatMap((step) => step.changes).filter(({ path }) => !tests.has(path));
-    return runSuite(this.parts, suite, changedWorkspace(task, changes), files);
   }
 
   /** As in grading, the runner's hooks and settings and the protected paths are the task's. */

@@ -29,7 +29,7 @@ export const brokenTests = ({ tests, broken }: GateVerdict) =>
 export const GATE_RULES = section(
   "The gate",
   "Your work is kept only if every test in this folder that passes now still passes afterwards, both as it is written now and as you leave it. A test that is deleted or skipped counts as broken. Run the tests before you finish.",
-  `A test that the project came with may change only where a requirement contradicts it. If any other test is wrong, or a new requirement replaces it, put its name or its file's path on a line of ${REPLACED_PATH}.`,
+  `If a requirement replaces a test, or one of your own is wrong, put its name or its file's path on a line of ${REPLACED_PATH}. A test that the project came with must then be rewritten under the same name, and pass.`,
 );
 
 /** A policy's prompt, with the gate's rules and its news. */
