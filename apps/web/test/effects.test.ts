@@ -7,7 +7,7 @@ import { HOSTILE, startServer, TOKEN } from "./server.ts";
 
 /** The agent stops after one unit of two, unless it finds the file. The prompt does nothing. */
 const SPEC = `
-tasks: [t1, t2, t3, t4, t5, t6, t7]
+tasks: [t1, t2, t3, t4, t5, t6, t7, t8, t9]
 agents:
   - { kind: simulated, slip: 0, stall: 1, cues: [{ file: AGENTS.md, stall: 0 }] }
 loop: { rounds: 1 }
@@ -19,7 +19,7 @@ matrix:
 describeWith(["chromium"], "an experiment", () => {
   it("finds the effect that was planted in real trials, and no other", async () => {
     const dir = scratch({ "run.yaml": SPEC, "AGENTS.md": "Do not stop.\n" });
-    for (let task = 1; task <= 7; task++) tinyTask({}, join(dir, `t${task}`));
+    for (let task = 1; task <= 9; task++) tinyTask({}, join(dir, `t${task}`));
     const { url, command } = await startServer();
     const { stdout } = await command("run", "-f", join(dir, "run.yaml"));
     expect(stdout).toMatch(

@@ -7,7 +7,7 @@ export const MAX_RUNS_IN_EFFECTS = 20;
 
 /** A level's mean less the first level's. The interval allows for the report's other effects. */
 export const gapSchema = intervalSchema.extend({
-  /** Multiplied by the number of effects in the report. */
+  /** Multiplied by the number of verdicts in the report, two for each effect. */
   pValue: z.number(),
   verdict: z.enum(["better", "worse", "cannot tell"]),
   /** When it cannot tell, about how many more tasks would. Null with nothing to go by. */
@@ -58,7 +58,7 @@ export const effectsReportSchema = z.object({
   design: z.enum(["matrix", "manifests"]),
   /** Those with a trial that counts. */
   tasks: z.int(),
-  /** Of each effect's intervals, such that all of one measure hold together 95 times in 100. */
+  /** Of each effect's intervals, such that all of them hold together 95 times in 100. */
   confidence: z.number(),
   effects: z.array(effectSchema),
   entries: z.array(effectsEntrySchema),
@@ -71,8 +71,7 @@ export const NO_EFFECTS = "Cannot tell: no two entries differ in exactly one com
 /** How to read a report's effects, in a sentence or two. */
 export function effectsMethod({ effects, confidence }: EffectsReport): string {
   const level = `${Number((confidence * 100).toFixed(3))}%`;
-  const together = `, so that those of the ${effects.length} effects hold together 95 times in 100`;
-  return `Paired by task, between entries that are alike in all else. Intervals are ${level}${effects.length > 1 ? together : ""}.`;
+  return `Paired by task, between entries that are alike in all else. Intervals are ${level}, so that all ${2 * effects.length} hold together 95 times in 100.`;
 }
 
 export const effectsClient = (requests: Requests) => ({

@@ -21,14 +21,18 @@ function sidesOf({ pairs }: Contrast, figure: Figure, scoresOf: Scorer): [Scores
   return [side("a"), side("b")];
 }
 
-/** `among` is the number of effects that are reported together. */
+const meanGap = (sides: [Scores, Scores]) => mean(sharedScores(...sides).map(({ a, b }) => a - b));
+
+/** One on each rate. A reader will act on either, so both count towards the chance of a false one. */
+export const VERDICTS_PER_EFFECT = 2;
+
+/** `among` is the number of verdicts that are reported together. */
 export function effectOf(contrast: Contrast, among: number, scoresOf: Scorer): Effect {
   function gap(figure: Figure): Gap | null {
     const found = pairedDifferenceAmong(among, ...sidesOf(contrast, figure, scoresOf));
     return found && { ...found, verdict: found.verdict === "tie" ? "cannot tell" : found.verdict };
   }
-  const extraOf = (figure: Figure) =>
-    known(mean(sharedScores(...sidesOf(contrast, figure, scoresOf)).map(({ a, b }) => a - b)));
+  const extraOf = (figure: Figure) => known(meanGap(sidesOf(contrast, figure, scoresOf)));
 
   const resolveRate = gap("resolved");
   const costUsd = extraOf("costUsd");
@@ -41,4 +45,14 @@ export function effectOf(contrast: Contrast, among: number, scoresOf: Scorer): E
     extra: { costUsd, tokens: extraOf("tokens"), timeMs: extraOf("timeMs") },
     costUsdPerExtraResolved: isPricedGain ? costUsd / resolveRate.value : null,
   };
+}
+
+/** The rate of released tests can fall when an agent gets further, and releases more. */
+export function misleading(contrast: Contrast, effect: Effect | undefined, scoresOf: Scorer) {
+  const gap = effect?.testPassRate;
+  if (!gap || gap.verdict === "cannot tell") return undefined;
+  const isReversed = gap.value * meanGap(sidesOf(contrast, "testPassRateAll", scoresOf)) < 0;
+  if (!isReversed) return undefined;
+  const overAll = `${gap.value > 0 ? "fewer" : "more"} of all tests`;
+  return `${contrast.factor}=${contrast.level} is ${gap.verdict} on released tests, but passes ${overAll}: an entry that gets further has more of them released.`;
 }

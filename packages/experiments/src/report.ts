@@ -6,7 +6,7 @@ import {
 } from "@loopyard/contract";
 import { confidenceAmong, mean, rateInterval, type Scores } from "@loopyard/statistics";
 import { designOf, type Placed } from "./design.ts";
-import { effectOf, type Scorer } from "./effect.ts";
+import { effectOf, misleading, type Scorer, VERDICTS_PER_EFFECT } from "./effect.ts";
 import { checkVersions, type Figure, known, type Subject, scoresOf } from "./subjects.ts";
 import { warningsOf } from "./warnings.ts";
 
@@ -56,12 +56,17 @@ export function reportEffects(subjects: readonly Subject[]): Omit<EffectsReport,
   const design = designOf(subjects);
   const { entries, contrasts } = design;
   const scorer = remembering();
+  const verdicts = contrasts.length * VERDICTS_PER_EFFECT;
+  const effects = contrasts.map((contrast) => effectOf(contrast, verdicts, scorer));
   return {
     design: design.kind,
     tasks: new Set(entries.flatMap((entry) => [...scorer(entry, "resolved").keys()])).size,
-    confidence: confidenceAmong(contrasts.length),
-    effects: contrasts.map((contrast) => effectOf(contrast, contrasts.length, scorer)),
+    confidence: confidenceAmong(verdicts),
+    effects,
     entries: entries.map((entry) => describe(entry, scorer)),
-    warnings: warningsOf(design),
+    warnings: [
+      ...warningsOf(design),
+      ...contrasts.flatMap((contrast, at) => misleading(contrast, effects[at], scorer) ?? []),
+    ],
   };
 }

@@ -3,7 +3,8 @@ import { type AgentSpec, InputError, type Loop, type Stage } from "@loopyard/con
 import { mean, type Scores } from "@loopyard/statistics";
 import type { Components } from "./components.ts";
 
-export type Figure = "resolved" | "testPassRate" | Stage | "costUsd" | "tokens" | "timeMs";
+export type Figure =
+  "resolved" | "testPassRate" | "testPassRateAll" | Stage | "costUsd" | "tokens" | "timeMs";
 
 /** One scored trial. */
 export interface Observation {

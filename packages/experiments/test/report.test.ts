@@ -17,7 +17,7 @@ describe("the effects of a matrix", () => {
   it("gives each level against the first, with the cost of a gain", () => {
     const { effects, confidence, warnings, design } = report(matrix(FACTORS, 40, priced));
     expect({ confidence, warnings, design }).toEqual({
-      confidence: 0.975,
+      confidence: 0.9875,
       warnings: [],
       design: "matrix",
     });
@@ -38,7 +38,7 @@ describe("the effects of a matrix", () => {
   });
 
   it("widens its intervals with the number of effects, so that they agree with the verdicts", () => {
-    const wins = ({ model }, task) => won(model === "a/large" && task < 6);
+    const wins = ({ model }, task) => won(model === "a/large" && task < 7);
     const [alone] = report(matrix({ model: FACTORS.model }, 20, wins)).effects;
     const [among] = report(matrix(FACTORS, 20, wins)).effects;
     expect([alone.resolveRate.verdict, among.resolveRate.verdict]).toEqual([
@@ -47,6 +47,17 @@ describe("the effects of a matrix", () => {
     ]);
     expect(among.resolveRate.pValue).toBeCloseTo(2 * alone.resolveRate.pValue, 12);
     expect([alone.resolveRate.low > 0, among.resolveRate.low > 0]).toEqual([true, false]);
+  });
+
+  it("warns when the entry that gets further looks worse on released tests", () => {
+    const ratesOf = (all) => (cell) =>
+      cell.model === "a/large"
+        ? won(false, { testPassRate: 0.4, testPassRateAll: all })
+        : won(false, { testPassRate: 0.9, testPassRateAll: 0.2 });
+    expect(report(matrix(FACTORS, 20, ratesOf(0.4))).warnings).toEqual([
+      expect.stringContaining("model=a/large is worse on released tests, but passes more of all"),
+    ]);
+    expect(report(matrix(FACTORS, 20, ratesOf(0.1))).warnings).toEqual([]);
   });
 
   it("cannot tell from three tasks, however many attempts they have", () => {

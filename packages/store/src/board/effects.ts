@@ -49,15 +49,16 @@ function observe(row: Row, manifest: Manifest | null): Observation | string {
   if (!metrics || !manifest) return outcome?.status ?? "unfinished";
   // The budget runs out for whichever entries happen to come last.
   if (metrics.cutByBudget) return "cut short by the budget";
-  const { resolved, testPassRate, costUsd, tokens, stages } = metrics;
+  const { resolved, testPassRate, testPassRateAll, costUsd, tokens, stages } = metrics;
   const { found, wrote, verified, kept } = stages ?? {};
   const timeMs = JSON.parse(row.roundEnd ?? "null")?.boundary.timeSpentMs;
+  const rates = { resolved: Number(resolved), testPassRate, testPassRateAll };
   const outlay = { costUsd, tokens: tokens && totalOf(tokens), timeMs };
   return {
     task: row.task,
     version: row.version,
     image: manifest.image,
-    figures: { resolved: Number(resolved), testPassRate, found, wrote, verified, kept, ...outlay },
+    figures: { ...rates, found, wrote, verified, kept, ...outlay },
   };
 }
 
@@ -86,8 +87,13 @@ async function subjectsOf(store: Store, runId: string): Promise<Subject[]> {
     if (!origin || !subject) continue;
     const manifest: Manifest | null = JSON.parse(row.manifest ?? "null");
     const seen = observe(row, manifest);
-    if (typeof seen === "string") subject.leftOut[seen] = (subject.leftOut[seen] ?? 0) + 1;
-    else if (subject.observations.push(seen) === 1) {
+    if (typeof seen === "string") {
+      subject.leftOut[seen] = (subject.leftOut[seen] ?? 0) + 1;
+      continue;
+    }
+    // Workers choose their own sandbox, and one unisolated trial taints its entry's figures.
+    const taints = !manifest?.isolated && subject.components.sandbox === "isolated";
+    if (subject.observations.push(seen) === 1 || taints) {
       Object.assign(subject, describe(origin, manifest));
     }
   }
