@@ -62,6 +62,8 @@ export const taskViewSchema = taskSummarySchema.extend({
   instruction: z.string(),
   hasSolution: z.boolean(),
   hasBaseline: z.boolean(),
+  /** Present when it is graded on its whole container. */
+  wholeContainer: z.literal(true).optional(),
   /** Versions with the same hash start an agent from the same files, so one can regrade another. */
   startingWorkspace: z.string(),
   cpus: z.number().nullable(),

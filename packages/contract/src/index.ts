@@ -38,4 +38,5 @@ export * from "./task-file.ts";
 export * from "./usage.ts";
 export * from "./version.ts";
 export * from "./viewer.ts";
+export * from "./whole-container.ts";
 export * from "./workers.ts";

@@ -97,6 +97,17 @@ export function listTaskVersions({ prisma }: Store): Promise<(TaskRef & { latest
     FROM "TaskVersion" v JOIN "Task" t USING (id) ORDER BY v.id`;
 }
 
+/** The ids of those that are graded on their whole container. */
+export async function wholeContainersAmong({ prisma }: Store, tasks: readonly TaskRef[]) {
+  const [ids, versions] = [tasks.map(({ id }) => id), tasks.map(({ version }) => version)];
+  // By its text, since Postgres cannot parse JSON that holds a NUL, as an instruction may.
+  const rows = await prisma.$queryRaw<{ id: string }[]>`
+    SELECT id FROM unnest(${ids}::text[], ${versions}::text[]) AS named (id, version)
+      JOIN "TaskVersion" USING (id, version)
+    WHERE strpos(view, '"wholeContainer":true') > 0 ORDER BY id`;
+  return rows.map(({ id }) => id);
+}
+
 /** `name` is an id, or `id@version`. */
 export async function findTask({ prisma }: Store, name: string): Promise<TaskView | undefined> {
   const at = name.lastIndexOf("@");

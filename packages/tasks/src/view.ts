@@ -53,6 +53,7 @@ export function taskView(task: Task): TaskView {
     instruction,
     hasSolution: !!task.wholeSolution || units.some(({ solution }) => solution !== undefined),
     hasBaseline: task.baseline !== undefined,
+    ...(task.environment.whole && { wholeContainer: true }),
     startingWorkspace: startingWorkspaceOf(task),
     cpus: task.environment.cpus ?? null,
     memoryBytes: task.environment.memoryBytes ?? null,

@@ -1,5 +1,6 @@
 import {
   type AskedRun,
+  checkWholeContainers,
   InputError,
   MAX_TRIALS_PER_RUN,
   modelsNeededBy,
@@ -7,7 +8,14 @@ import {
   relocated,
 } from "@loopyard/contract";
 import { checkMatrixSize, expandMatrix } from "@loopyard/experiments";
-import { type Caller, createRun, KeyReused, type NewRun, runMadeBy } from "@loopyard/store";
+import {
+  type Caller,
+  createRun,
+  KeyReused,
+  type NewRun,
+  runMadeBy,
+  wholeContainersAmong,
+} from "@loopyard/store";
 import type { Api } from "../api.ts";
 import { Refusal } from "../problems.ts";
 import { type WebhookSettings, webhookFor } from "../webhooks/settings.ts";
@@ -38,6 +46,7 @@ async function checkExpanded(
   const spec = { ...run.spec, tasks: names };
   checkMatrixSize(spec, tasks.length);
   checkSize(tasks.length, spec);
+  checkWholeContainers(spec, await wholeContainersAmong(store, tasks));
   // A command that brings its own keys, prices and policies has checked the run against them.
   const agents = await resolveAgents(
     spec,

@@ -53,6 +53,21 @@ export function effectsSuite(backend) {
     await expect(client.effects.of(first.id, ["nope"])).rejects.toThrow(/no run "nope"/);
   });
 
+  it("refuses a gate or the pipeline on a whole container, in any entry", async () => {
+    const { submit, ids } = await arena(backend, [{}, { wholeContainer: true }]);
+    const why = `cannot undo work on a task that is graded on its whole container: ${ids[1]}`;
+    const matrix = { loop: ["continuation", "pipeline"] };
+    await expect(submit(agent("a"), { matrix })).rejects.toThrow(`the pipeline ${why}`);
+    const gated = agent("a", { loop: { gate: "baseline" } });
+    await expect(submit(gated)).rejects.toThrow(`the gate ${why}`);
+  });
+
+  it("warns of an entry with any unisolated trial", async () => {
+    const { play, client } = await arena(backend, plain(2));
+    const run = await play(agent("a"), (task) => ({ isolated: task === 0 }));
+    expect((await client.effects.of(run.id)).warnings.join()).toContain("unisolated");
+  });
+
   it("names a bad level once, and a matrix over the trial limit", async () => {
     const { submit, client, ids } = await arena(backend, plain(1));
     const rounds = [1, 2, 3];

@@ -30,11 +30,14 @@ export interface PlannedTask extends TaskRef {
   dir?: string;
   /** The `suite:NAME@N` that brought it in. */
   suite?: string;
+  /** Unknown for a suite's or a glob's stored tasks, which the service checks. */
+  wholeContainer?: boolean;
 }
 
-const planned = ({ view: { id, version }, folder }: FoundTask): PlannedTask => ({
+const planned = ({ view: { id, version, wholeContainer }, folder }: FoundTask): PlannedTask => ({
   id,
   version,
+  wholeContainer,
   dir: folder?.dir,
 });
 
@@ -63,8 +66,8 @@ const ARCHIVE = /\.(tar|tgz|tzst|gz|zstd?)$/i;
 
 async function tasksOfBundle(bundle: Collection): Promise<PlannedTask[]> {
   const { results } = await eachOfBundle(bundle, async (dir) => {
-    const { id, version } = await readTask(dir);
-    return { id, version, dir };
+    const { id, version, environment } = await readTask(dir);
+    return { id, version, dir, wholeContainer: environment.whole !== undefined };
   });
   if (results.length === 0) throw new InputError(`no task of ${bundle.name} can be read`);
   return results;

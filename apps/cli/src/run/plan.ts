@@ -1,4 +1,5 @@
 import {
+  checkWholeContainers,
   type Estimate,
   InputError,
   MAX_TRIALS_PER_RUN,
@@ -35,6 +36,8 @@ export async function planRun(service: Service, request: RunRequest): Promise<Pl
     const agents = await planAgents({ ...request, spec });
     const { tasks, suites } = await planTasks(service, request.spec.tasks, request.from.tasks);
     checkMatrixSize(spec, tasks.length);
+    const whole = tasks.flatMap(({ id, wholeContainer }) => (wholeContainer ? id : []));
+    checkWholeContainers(spec, whole);
     const trials = tasks.length * agents.length * request.spec.attempts;
     if (trials > MAX_TRIALS_PER_RUN) {
       const message = `that makes ${trials} trials, and a run may have ${MAX_TRIALS_PER_RUN}`;
