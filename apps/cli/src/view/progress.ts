@@ -23,9 +23,11 @@ export class ProgressView {
     this.#counts = countsOf(run);
     const isOnOtherTask = ({ task }: TrialView) => task !== run.trials[0]?.task;
     const hasManyTasks = run.spec.tasks.length > 1 || run.trials.some(isOnOtherTask);
+    // A matrix's entries begin alike, and are told apart by their ends.
+    const longest = run.spec.agents.some(({ levels }) => levels) ? 200 : 30;
     const label = ({ task, agent, attempt }: TrialView) =>
       (hasManyTasks ? `${safeLine(task, 30)} ` : "") +
-      safeLine(agent, 30) +
+      safeLine(agent, longest) +
       (run.spec.attempts > 1 ? ` #${attempt}` : "");
     const width = Math.max(0, ...run.trials.map((trial) => label(trial).length));
     this.#labelOf = (trial) => this.#colors.cyan(label(trial).padEnd(width));
