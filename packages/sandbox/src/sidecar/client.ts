@@ -25,6 +25,20 @@ async function* requestOf(call: Call, writes: readonly Write[]): AsyncGenerator<
   for (const write of writes) if (write.type === "file") yield* write.open();
 }
 
+/**
+ * Node's HTTP/2 takes a batch that ends in an empty chunk for sent, and frees the text before it
+ * too early. An HTTP server ends each reply that is not chunked in just that way.
+ */
+function withoutEmptyWrites(stream: Duplex): Duplex {
+  const writeAll = stream._writev?.bind(stream);
+  stream._writev = (chunks, done) => {
+    const filled = chunks.filter(({ chunk }) => chunk.length > 0);
+    if (filled.length > 0) writeAll?.(filled, done);
+    else done();
+  };
+  return stream;
+}
+
 /** The worker's end of a sidecar, over the socket attached to its container. */
 export class Sidecar {
   readonly #socket: Socket;
@@ -87,7 +101,7 @@ export class Sidecar {
       stream.on("error", () => {});
       stream.once("response", () => {
         offer();
-        accept(stream);
+        accept(withoutEmptyWrites(stream));
       });
     };
     offer();

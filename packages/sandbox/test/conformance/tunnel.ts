@@ -36,9 +36,11 @@ export function tunnel({ start }: Harness) {
       const sandbox = await start("agent");
       let closed = 0;
       const client = await serving(sandbox, (request, response) => {
+        if (request.url === "/whole") return response.end("whole");
         response.on("close", () => closed++);
         response.write("first", () => request.url === "/cut" && response.destroy());
       });
+      expect(await client(`console.log(await (await fetch(url + "/whole")).text())`)).toBe("whole");
       const first = `
         const { value } = await (await fetch(url)).body.getReader().read();
         console.log(Buffer.from(value).toString());
