@@ -1,7 +1,6 @@
-import { mkdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
-import { InputError, messageOf } from "@loopyard/contract";
+import { InputError } from "@loopyard/contract";
 
 export const DEFAULT_PORT = 7878;
 export const DEFAULT_CONCURRENCY = 4;
@@ -46,14 +45,4 @@ export function teamFromEnvironment(): Team | undefined {
 
 export function homeOf(dataDir: string | undefined): Home {
   return { dataDir: resolve(dataDir ?? defaultDataDir()), team: teamFromEnvironment() };
-}
-
-/** Makes the data folder, for this user alone: it holds hidden tests and solutions. */
-export function prepareHome(home: Home): Home {
-  try {
-    mkdirSync(home.dataDir, { recursive: true, mode: 0o700 });
-    return { ...home, dataDir: realpathSync(home.dataDir) };
-  } catch (error) {
-    throw new InputError(`cannot use ${home.dataDir} as the data folder: ${messageOf(error)}`);
-  }
 }

@@ -2,7 +2,9 @@ import {
   appendFileSync,
   cpSync,
   existsSync,
+  readdirSync,
   readFileSync,
+  statSync,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
@@ -195,4 +197,22 @@ describeWith(["docker"], "in Docker", () => {
     expect(await containersOf(trials[0].id)).toEqual([]);
     expect(processesWith(dataDir)).toEqual([]);
   });
+});
+
+it.each([
+  [{ loopyard: "0.10.0" }, "version 0.10.0"],
+  [{ migration: "99990101000000_future" }, "the migration 99990101000000_future"],
+])("refuses a data folder stamped %j, and leaves it untouched", async (stamp, cause) => {
+  const dataDir = scratch({ "version.json": JSON.stringify(stamp), "database/PG_VERSION": "99" });
+  const state = () =>
+    [".", ...readdirSync(dataDir, { recursive: true })].map((path) => [
+      path,
+      statSync(join(dataDir, path)).ctimeMs,
+    ]);
+  const before = state();
+  for (const command of ["runs list", "serve --port 0"]) {
+    const { status, stderr } = await loopyard([...command.split(" "), "--data-dir", dataDir]);
+    expect([status, stderr]).toEqual([2, expect.stringMatching(`newer Loopyard.*${cause}`)]);
+  }
+  expect(state()).toEqual(before);
 });

@@ -1,4 +1,5 @@
 import { messageOf } from "@loopyard/contract";
+import { refuseNewer } from "../data-folder.ts";
 import { type Home, homeOf, type Team } from "../settings.ts";
 import { checkBlobs } from "./blobs.ts";
 import { broken, type Finding, skipped } from "./finding.ts";
@@ -30,6 +31,11 @@ export async function checkHome(dataDir: string | undefined): Promise<Finding[]>
   } catch (error) {
     const remedy = "Set both DATABASE_URL and REDIS_URL, each to a URL, or neither.";
     return [{ name: "settings", ...broken(messageOf(error), remedy) }];
+  }
+  try {
+    refuseNewer(home);
+  } catch (error) {
+    return [{ name: "data-folder", ...broken(messageOf(error), "Install the newer version.") }];
   }
   const parts = await Promise.all([
     checkDataFolder(home.dataDir),

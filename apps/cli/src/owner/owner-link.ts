@@ -1,6 +1,7 @@
 import type { ClientRequest } from "@loopyard/contract";
 import { Agent, fetch } from "undici";
-import { type Home, prepareHome } from "../settings.ts";
+import { prepareHome } from "../data-folder.ts";
+import type { Home } from "../settings.ts";
 import { type Attachment, attach } from "./attach.ts";
 import { apiSocketOf, logFileOf } from "./protocol.ts";
 

@@ -19,6 +19,7 @@ import {
 } from "@loopyard/store";
 import { catalogOf } from "@loopyard/trial";
 import { bullQueue, memoryQueue, Outfits, type PoolService, startWork } from "@loopyard/worker";
+import { stampDataFolder } from "../data-folder.ts";
 import { WEB_DIR } from "../installation.ts";
 import type { Stack, StackOptions } from "./options.ts";
 import { privatePoolOf } from "./pool-key.ts";
@@ -43,6 +44,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
   const [leaseMs, disk] = [leaseMsOf(options), diskRuleOf(options)];
   const outfits = await Outfits.from(env);
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
+  if (!team) stampDataFolder(dataDir);
   const privatePool = privateWorker && (await privatePoolOf(dataDir));
   const pools: PoolService[] = [];
   if (worker) pools.push({ pool: SHARED_POOL, ...worker });
