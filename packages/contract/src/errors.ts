@@ -1,3 +1,8 @@
+import { shortened } from "./text.ts";
+
+/** A mistake may quote the input, which can be of any length. */
+const MAX_MISTAKE_CHARACTERS = 4000;
+
 /** One thing wrong with a user's input. `place` is a field path, or a file with its line. */
 export interface Mistake {
   place: string;
@@ -10,7 +15,10 @@ export class InputError extends Error {
   readonly mistakes: readonly Mistake[];
 
   constructor(problem: string | readonly Mistake[]) {
-    const mistakes = typeof problem === "string" ? [] : problem;
+    const mistakes = (typeof problem === "string" ? [] : problem).map(({ place, message }) => ({
+      place: shortened(place, MAX_MISTAKE_CHARACTERS),
+      message: shortened(message, MAX_MISTAKE_CHARACTERS),
+    }));
     const lines = mistakes.map(({ place, message }) => (place ? `${place}: ${message}` : message));
     super(typeof problem === "string" ? problem : lines.join("\n"));
     this.mistakes = mistakes;

@@ -35,6 +35,7 @@ export * from "./suites.ts";
 export * from "./survival.ts";
 export * from "./task.ts";
 export * from "./task-file.ts";
+export * from "./text.ts";
 export * from "./usage.ts";
 export * from "./version.ts";
 export * from "./viewer.ts";

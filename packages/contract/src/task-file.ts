@@ -35,8 +35,11 @@ const oneOf = <const Choices extends readonly string[]>(choices: Choices) =>
       `expected one of ${choices.join(", ")}${didYouMean(typeof input === "string" ? input : "", choices)}`,
   });
 
+export const MAX_GLOB_LENGTH = 4096;
+
 const pathInside = (folder: string) =>
   text
+    .max(MAX_GLOB_LENGTH, { error: `is over ${MAX_GLOB_LENGTH} characters long`, abort: true })
     .refine((path) => !/^(\/|~\/|[a-z]:[\\/])|(^|[/{,])\.\.($|[/},])/i.test(path), {
       error: ({ input }) => `${JSON.stringify(input)} leaves the ${folder}`,
       abort: true,

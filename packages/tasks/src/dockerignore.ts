@@ -1,7 +1,8 @@
 // It is Docker's client that reads .dockerignore. The engine builds with all that it is sent.
-import type { FileEntry } from "@loopyard/contract";
+import { type FileEntry, MAX_GLOB_LENGTH } from "@loopyard/contract";
 import picomatch from "picomatch";
 import type { Files } from "./loopsbench/files.ts";
+import { mistakeAt } from "./mistakes.ts";
 import { childOf, tidyPath } from "./tree/paths.ts";
 
 /** The last pattern that matches a path, or a folder above it, decides. */
@@ -11,6 +12,9 @@ export async function ignoredBy(files: Files, folder = ""): Promise<(path: strin
   const rules = text.split("\n").flatMap((line) => {
     const glob = tidyPath(line.trim().replace(/^!/, ""));
     if (!glob || line.startsWith("#")) return [];
+    if (glob.length > MAX_GLOB_LENGTH) {
+      throw mistakeAt(list, `has a line of over ${MAX_GLOB_LENGTH} characters`);
+    }
     const matches = picomatch([glob, `${glob}/**`], { dot: true, nonegate: true });
     return [{ matches, ignores: !line.trim().startsWith("!") }];
   });

@@ -18,6 +18,9 @@ const settings = (model: string) => ({
   },
 });
 
+/** A longer message becomes several steps. */
+const MAX_HELD_CHARACTERS = 2 ** 20;
+
 /** A message comes in pieces, and is whole when something else comes. */
 function reader(): Reader {
   let message = "";
@@ -50,7 +53,7 @@ function reader(): Reader {
     steps(event) {
       if (event.type !== "message") return [...end(), ...ofEvent(event)];
       if (event.role === "assistant") message += text(event.content);
-      return [];
+      return message.length < MAX_HELD_CHARACTERS ? [] : end();
     },
   };
 }

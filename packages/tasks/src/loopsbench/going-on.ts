@@ -37,7 +37,7 @@ export function mayStopEarly(script: string): boolean {
   const runs = code
     .split("\n")
     .filter((line) => /\bpytest\b/.test(line) && !/\binstall\b/.test(line));
-  const isRepeated = /^\s*(for|while)\s|\(\)\s*\{|\bxargs\b/m.test(code);
+  const isRepeated = /^[ \t]*(for|while)\s|\(\)\s*\{|\bxargs\b/m.test(code);
   return runs.length !== 1 || isRepeated || /\s-[a-z]*x|--exitfirst|--maxfail/.test(runs.join(""));
 }
 

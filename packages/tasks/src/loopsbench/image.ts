@@ -1,4 +1,4 @@
-import type { FileEntry, ImageSource } from "@loopyard/contract";
+import { type FileEntry, type ImageSource, MAX_GLOB_LENGTH } from "@loopyard/contract";
 import picomatch from "picomatch";
 import { ignoredBy } from "../dockerignore.ts";
 import { Mistakes } from "../mistakes.ts";
@@ -72,7 +72,7 @@ export async function readImage(
   const sources = instructions
     .filter(({ code }) => /^(COPY|ADD)\s/i.test(code))
     .flatMap(({ code }) => code.split(/[\s[\]",]+/).map(tidyPath))
-    .filter(Boolean);
+    .filter((source) => source && source.length <= MAX_GLOB_LENGTH);
   const isNamed = picomatch(sources, { dot: true, nonegate: true });
   const isIgnored = await ignoredBy(files);
   const context = files.all.flatMap((entry): FileEntry[] => {

@@ -40,8 +40,8 @@ function folderOf(changes: FilePatch[], paths: ReadonlySet<string>, likely: stri
 
 /** The folder that solution.sh is in, or points to, when it first applies a patch. */
 function folderNamedIn(script: string): string {
-  const code = script.replace(/^\s*#.*/gm, "");
-  const applying = /(\bpatch\s+-|\bgit\b.*\s(apply|am)\b).*/.exec(code);
+  const code = script.replace(/^[ \t]*#.*/gm, "");
+  const applying = /(\bpatch\s+-|\bgit\b.{0,1000}\s(apply|am)\b).*/.exec(code);
   const before = code.slice(0, applying ? applying.index + applying[0].length : 0);
   const moves = before.matchAll(/(?:\bcd|-d|-C|--directory)[ =]+["']?\/workspace([\w./-]*)/g);
   const folder = tidyPath([...moves].at(-1)?.[1] ?? "");

@@ -97,7 +97,9 @@ async function readRequirements(files: Files, ids: ReadonlySet<string>, mistakes
 
 /** The patches are incremental, so the order in which solution.sh names them comes first. */
 function asApplied<Node extends { id: string }>(nodes: Node[], script: string): Node[] {
-  const named = [...script.replace(/^\s*#.*/gm, "").matchAll(/([^\s"'/(]+)\.diff\b/g)];
+  const named = [
+    ...script.replace(/^[ \t]*#.*/gm, "").matchAll(/(?<![^\s"'/(])([^\s"'/(]+)\.diff\b/g),
+  ];
   const ranks = new Map([...new Set(named.map(([, id]) => id))].map((id, rank) => [id, rank]));
   const sorted = nodes
     .filter(({ id }) => ranks.has(id))

@@ -1,4 +1,4 @@
-import { Fault, type FileChange, type Solution, type Task } from "@loopyard/contract";
+import { Fault, type FileChange, type Solution, shortened, type Task } from "@loopyard/contract";
 import { type ReadStarting, resolveCommit } from "./apply-patch.ts";
 import { readLoosePatch } from "./loose-patch.ts";
 import { Overlay } from "./overlay.ts";
@@ -35,7 +35,9 @@ async function applySolution(
     }
   } catch (error) {
     if (!(error instanceof PatchError)) throw error;
-    throw new Fault("task", `${solution.name} does not apply: ${error.message}`, { cause: error });
+    throw new Fault("task", `${solution.name} does not apply: ${shortened(error.message, 4000)}`, {
+      cause: error,
+    });
   }
   return step.changes();
 }
