@@ -12,8 +12,9 @@ import {
   type Mistake,
   parseInput,
   type RunSpec,
+  shortened,
 } from "@loopyard/contract";
-import { canonical, isRecord, type Level, readLevels, shortened, toldApart } from "./levels.ts";
+import { canonical, isRecord, type Level, readLevels, toldApart } from "./levels.ts";
 
 /** Each entry holds its own copy of its context, and a run's spec is sent whole. */
 export const MAX_EXPANDED_BYTES = 12 * 2 ** 20;

@@ -9,6 +9,7 @@ import {
   InputError,
   loopSchema,
   parseInput,
+  shortened,
 } from "@loopyard/contract";
 import { contextCondition, environmentCondition } from "./conditions.ts";
 
@@ -95,12 +96,6 @@ const READERS: Record<Factor, Reader> = {
     return { label: label ?? "default", keys, content: condition?.digest };
   },
 };
-
-export function shortened(text: string, most: number): string {
-  if (text.length <= most) return text;
-  // Never half of a surrogate pair.
-  return `${text.slice(0, most - 1).replace(/\p{Cs}$/u, "")}…`;
-}
 
 /** Numbers the repeats: `prompt`, `prompt-2`… */
 export function toldApart(names: readonly string[]): string[] {

@@ -1,8 +1,9 @@
 import type { BoardRow } from "@loopyard/contract";
+import { shortened } from "@loopyard/contract";
 import { scaleLinear, scaleLog } from "d3-scale";
 import { Empty } from "../ui/Async.tsx";
 import { counted, money, percent, range } from "../ui/format.ts";
-import { shortened, visible } from "../ui/text.ts";
+import { visible } from "../ui/text.ts";
 import { useWidth } from "../ui/use-width.ts";
 import { entryText, nameAmong } from "./words.ts";
 

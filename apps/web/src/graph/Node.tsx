@@ -1,8 +1,9 @@
 import type { UnitState } from "@loopyard/contract";
+import { shortened } from "@loopyard/contract";
 import { memo } from "react";
 import { LOOKS } from "../ui/Badge.tsx";
 import { ICONS } from "../ui/Icon.tsx";
-import { shortened, visible } from "../ui/text.ts";
+import { visible } from "../ui/text.ts";
 import { type GraphUnit, type Layout, LONGEST_LABEL } from "./layout.ts";
 
 export interface Standing {

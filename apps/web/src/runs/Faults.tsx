@@ -1,9 +1,10 @@
 import type { RunGrid } from "@loopyard/contract";
+import { shortened } from "@loopyard/contract";
 import { Link } from "react-router";
 import { trialPath } from "../data/paths.ts";
 import { counted } from "../ui/format.ts";
 import { Card, Columns, Table } from "../ui/Page.tsx";
-import { readable, shortened } from "../ui/text.ts";
+import { readable } from "../ui/text.ts";
 
 const REMEDIES = {
   provider: "Check the key and its limits, then retry.",

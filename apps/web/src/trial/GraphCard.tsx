@@ -1,4 +1,4 @@
-import { type Timeline, type TrialView, UNIT_STATES } from "@loopyard/contract";
+import { shortened, type Timeline, type TrialView, UNIT_STATES } from "@loopyard/contract";
 import { useMemo } from "react";
 import type { Standing } from "../graph/Node.tsx";
 import { overlayOf, type PlanOverlay } from "../graph/plan.ts";
@@ -7,7 +7,7 @@ import { LOOKS } from "../ui/Badge.tsx";
 import { counted, number } from "../ui/format.ts";
 import { Icon } from "../ui/Icon.tsx";
 import { Card } from "../ui/Page.tsx";
-import { shortened, visible } from "../ui/text.ts";
+import { visible } from "../ui/text.ts";
 
 interface GraphCardProps {
   trial: TrialView;

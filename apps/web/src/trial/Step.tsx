@@ -1,8 +1,9 @@
 import type { TranscriptEntry, TrialView } from "@loopyard/contract";
+import { shortened } from "@loopyard/contract";
 import { memo, useState } from "react";
 import { useSource } from "../data/source.ts";
 import { clock } from "../ui/format.ts";
-import { readable, shortened } from "../ui/text.ts";
+import { readable } from "../ui/text.ts";
 
 /** A call's arguments as a reader wants them: the values on one line, and each whole below. */
 function argumentsOf(json: string): { brief: string; whole: string } {

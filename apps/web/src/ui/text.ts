@@ -13,6 +13,3 @@ export const visible = (text: string) =>
 /** The same for a program's output, less its colours and Windows line ends. */
 export const readable = (text: string) =>
   visible(text.replace(COLOUR_CODES, "").replaceAll("\r\n", "\n"));
-
-export const shortened = (text: string, longest: number) =>
-  text.length > longest ? `${text.slice(0, longest - 1)}…` : text;

@@ -9,6 +9,7 @@ import {
   type Protocol,
   partsOfLoop,
   type RowMark,
+  shortened,
   type TrialSpec,
 } from "@loopyard/contract";
 import { conditionsOf } from "@loopyard/experiments";
@@ -46,7 +47,7 @@ function optionsOf(agent: AgentSpec) {
   const shown = { ...own, ...(variables.length > 0 && { env: variables.join(", ") }) };
   const texts = Object.entries(shown).map(([key, value]) => {
     const text = typeof value === "string" ? value : JSON.stringify(value);
-    return [key, text.length > MAX_SETTING ? `${text.slice(0, MAX_SETTING - 1)}…` : text];
+    return [key, shortened(text, MAX_SETTING)];
   });
   return Object.fromEntries(texts);
 }
