@@ -35,7 +35,9 @@ export const eventually = <Value>(check: () => Value | Promise<Value>) =>
   vi.waitFor(check, { timeout: 100_000, interval: 100 });
 
 function cleanEnvironment(): Record<string, string | undefined> {
-  const isOwn = /^(LOOPYARD_(?!SIDECAR_IMAGE)|DATABASE_URL$|REDIS_URL$|FORCE_COLOR$)/;
+  // Further authorities are of no use on loopback, and slow each start of Node fivefold.
+  const isOwn =
+    /^(LOOPYARD_(?!SIDECAR_IMAGE)|(DATABASE_URL|REDIS_URL|FORCE_COLOR|NODE_EXTRA_CA_CERTS)$)/;
   const keys = providerVariables(process.env);
   const kept = Object.entries(process.env).filter(
     ([name]) => !isOwn.test(name) && (!(name in keys) || /proxy$/i.test(name)),

@@ -60,6 +60,8 @@ export function effectsSuite(backend) {
     await expect(submit(agent("a"), { matrix })).rejects.toThrow(`the pipeline ${why}`);
     const gated = agent("a", { loop: { gate: "baseline" } });
     await expect(submit(gated)).rejects.toThrow(`the gate ${why}`);
+    const locking = agent("a", { loop: { guard: "enforce", locked: ["a"] } });
+    await expect(submit(locking)).rejects.toThrow(`lock ${why}`);
   });
 
   it("warns of an entry with any unisolated trial", async () => {
