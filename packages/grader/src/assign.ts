@@ -4,7 +4,7 @@ import type { Graders } from "./graders.ts";
 import type { Job } from "./jobs.ts";
 import { referenceSteps, referenceWorkspace } from "./reference.ts";
 import { downloadFault, endsWell, passes, runWhole, type WholeRun } from "./whole-run.ts";
-import { endingOf } from "./whole-verdicts.ts";
+import { endingOfRun } from "./whole-verdicts.ts";
 import { changedWorkspace } from "./workspace.ts";
 
 const FAILURES_SHOWN = 10;
@@ -41,7 +41,7 @@ function refusal(job: Job, run: WholeRun): Fault {
   const detail = failed.slice(0, FAILURES_SHOWN).join("\n") || run.log.slice(-OUTPUT_QUOTED);
   return new Fault(
     "task",
-    `calibration failed: after the whole solution, ${endingOf(job, run)}\n${detail}`.trim(),
+    `calibration failed: after the whole solution, ${endingOfRun(job, run)}\n${detail}`.trim(),
   );
 }
 

@@ -1,14 +1,17 @@
-import {
-  BASELINE,
-  type BlobHash,
-  didYouMean,
-  Fault,
-  type Task,
-  type TestGraph,
-  type TestRef,
-  type Unit,
-} from "@loopyard/contract";
+import { BASELINE, type BlobHash, type TestGraph } from "@loopyard/contract";
 import { assignTests } from "./assign.ts";
+import {
+  type Expectations,
+  failCalibration,
+  type Problem,
+  passed,
+  problemsAtFirst,
+  problemsAtLast,
+  retiredBy,
+  retirementOf,
+  unknownRetirements,
+  verdictFor,
+} from "./calibration-problems.ts";
 import type { Graders } from "./graders.ts";
 import { Grading, type Verdicts } from "./grading.ts";
 import { sharedTests } from "./ownership.ts";
@@ -17,13 +20,6 @@ import { calibrateSteps } from "./steps/calibrate.ts";
 import { forEach } from "./turns.ts";
 import type { Verdict } from "./verdict.ts";
 import { changedWorkspace } from "./workspace.ts";
-
-const PROBLEMS_SHOWN = 10;
-
-type Expectations = Map<string, string[]>;
-
-/** What is wrong with a task: in words alone, or with the unit and the test that it concerns. */
-export type Problem = string | { unit: string; test?: string; message: string };
 
 /** For a caller that wants all that calibration sees, and not only its outcome. */
 export interface CalibrationWatch {
@@ -93,76 +89,4 @@ export async function calibrate(graders: Graders, watch?: CalibrationWatch): Pro
       retires: retiredBy(unit),
     })),
   };
-}
-
-function verdictFor(verdicts: Verdicts, owner: string): Verdict {
-  const verdict = verdicts.get(owner);
-  if (!verdict) throw new Error(`${owner} was not graded`);
-  return verdict;
-}
-
-const passed = ({ tests }: Verdict) =>
-  [...tests.values()].filter(({ status }) => status === "passed").map(({ test }) => test);
-
-const retiredBy = (unit: Unit): TestRef[] =>
-  unit.retires.flatMap(({ unit, tests }) => tests.map((test) => ({ unit, test })));
-
-type IsRetired = (test: TestRef) => boolean;
-
-function retirementOf(task: Task): IsRetired {
-  const keyOf = ({ unit, test }: TestRef) => JSON.stringify([unit, test]);
-  const retired = new Set(task.units.flatMap(retiredBy).map(keyOf));
-  return (test) => retired.has(keyOf(test));
-}
-
-function failures({ tests }: Verdict, when: string, isRetired: IsRetired): Problem[] {
-  return [...tests.values()]
-    .filter(({ status }) => status === "failed" || status === "missing")
-    .filter((result) => !isRetired(result))
-    .map(({ unit, test, status, message }) => {
-      const what = status === "failed" ? "fails" : "is not reported";
-      const why = message ? `: ${message}` : "";
-      return { unit, test, message: `the test ${JSON.stringify(test)} ${what} ${when}${why}` };
-    });
-}
-
-function problemsAtFirst(own: Verdicts, isRetired: IsRetired): Problem[] {
-  return [...own].flatMap(([owner, verdict]) => {
-    const when = owner === BASELINE ? "on the untouched workspace" : "after the unit's solution";
-    const failed = failures(verdict, when, isRetired);
-    if (failed.length > 0) return failed;
-    if (verdict.breakage)
-      return [{ unit: owner, message: `its tests do not all run ${when}: ${verdict.breakage}` }];
-    return passed(verdict).length > 0 ? [] : [{ unit: owner, message: `no test passes ${when}` }];
-  });
-}
-
-function problemsAtLast(whole: Verdicts, expected: Expectations, isRetired: IsRetired): Problem[] {
-  const when = "after the whole solution";
-  return [...expected].flatMap(([owner, tests]) =>
-    tests.length === 0
-      ? [{ unit: owner, message: `every test is skipped ${when}` }]
-      : failures(verdictFor(whole, owner), when, isRetired),
-  );
-}
-
-function unknownRetirements(task: Task, own: Verdicts): Problem[] {
-  return task.units.flatMap((unit) =>
-    retiredBy(unit).flatMap(({ unit: owner, test }) => {
-      const verdict = own.get(owner);
-      if (!verdict || verdict.breakage || verdict.tests.has(test)) return [];
-      const hint = didYouMean(test, [...verdict.tests.keys()]);
-      const message = `it retires ${JSON.stringify(test)}, which is no test of ${owner}${hint}`;
-      return [{ unit: unit.id, message }];
-    }),
-  );
-}
-
-function failCalibration(problems: Problem[]): void {
-  if (problems.length === 0) return;
-  const lines = problems
-    .slice(0, PROBLEMS_SHOWN)
-    .map((one) => (typeof one === "string" ? one : `${one.unit}: ${one.message}`));
-  if (problems.length > lines.length) lines.push(`and ${problems.length - lines.length} more`);
-  throw new Fault("task", `calibration failed:\n${lines.join("\n")}`);
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { FileEntry, Task } from "@loopyard/contract";
 import { hasReport, MAX_REPORT_BYTES, type Report, readReport } from "@loopyard/reports";
-import type { CommandResult, Sandbox } from "@loopyard/sandbox";
+import { type CommandResult, quote, type Sandbox } from "@loopyard/sandbox";
 import { type Job, mentions } from "./jobs.ts";
 import type { Evidence } from "./verdict.ts";
 
@@ -28,14 +28,13 @@ export function namesReportFile(task: Task): boolean {
   );
 }
 
-const quote = (path: string) =>
-  `'${(path.startsWith("-") ? `./${path}` : path).replaceAll("'", "'\\''")}'`;
+const asArgument = (path: string) => quote(path.startsWith("-") ? `./${path}` : path);
 
 /** Runs a job's command and reads what it reported. */
 export async function gatherEvidence(sandbox: Sandbox, job: Job, run: TestRun): Promise<Evidence> {
   const reportName = `report-${randomUUID()}`;
   const result = await sandbox.exec({
-    script: job.command.replaceAll("{files}", () => job.targets.map(quote).join(" ")),
+    script: job.command.replaceAll("{files}", () => job.targets.map(asArgument).join(" ")),
     env: {
       ...run.env,
       ...job.env,

@@ -1,5 +1,6 @@
 import type { FileEntry, TestJob } from "@loopyard/contract";
 import type { Sandbox } from "@loopyard/sandbox";
+import { endingOf } from "./ending.ts";
 import { gatherEvidence, logOf } from "./evidence.ts";
 import { type Graders, TEST_ENVIRONMENT } from "./graders.ts";
 import type { Job } from "./jobs.ts";
@@ -98,9 +99,7 @@ export class Grader {
     const command = { script: setup, env: TEST_ENVIRONMENT, timeoutMs: setupTimeoutMs, signal };
     const result = await inTurn(signal, () => this.sandbox.exec(command));
     if (result.exitCode === 0) return undefined;
-    const reason = result.timedOut
-      ? `setup timed out after ${setupTimeoutMs / 1000}s`
-      : `setup exited with status ${result.exitCode}`;
+    const reason = `setup ${endingOf(result.exitCode, setupTimeoutMs)}`;
     return { reason, log: logOf(this.sandbox, result), timedOut: result.timedOut };
   }
 

@@ -8,7 +8,8 @@ export {
   isTestCode,
   languageOf,
 } from "./authored-files.ts";
-export { calibrate, type Problem } from "./calibrate.ts";
+export { calibrate } from "./calibrate.ts";
+export type { Problem } from "./calibration-problems.ts";
 export { measureCode } from "./code-size.ts";
 export { type Equipped, equip, type Granted } from "./equip.ts";
 export { logOf } from "./evidence.ts";
@@ -27,4 +28,4 @@ export { countTouched } from "./touched-files.ts";
 export { CORES, forEach } from "./turns.ts";
 export { Unmeasurable } from "./unmeasurable.ts";
 export { allPass, type Expected, type Verdict, verdictOf } from "./verdict.ts";
-export { changedWorkspace, matcherOf, snapshotWorkspace, type Workspace } from "./workspace.ts";
+export { changedWorkspace, snapshotWorkspace, type Workspace } from "./workspace.ts";

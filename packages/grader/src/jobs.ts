@@ -1,6 +1,6 @@
 import { BASELINE, type FileEntry, type Task, type TestJob } from "@loopyard/contract";
+import { covering } from "@loopyard/sandbox";
 import { contentHash } from "@loopyard/tasks";
-import { matcherOf } from "./workspace.ts";
 
 /** One owner's tests, with what the grader must know to run them beside others. */
 export interface Job extends TestJob {
@@ -57,7 +57,7 @@ export class Jobs {
       this.whole = { ...whole, owner: BASELINE, alone: true, contested: new Map() };
     }
     this.inherits = task.latest === undefined;
-    const isLatest = task.latest ? matcherOf(task.latest) : () => false;
+    const isLatest = task.latest ? covering(task.latest) : () => false;
     this.latest = owners.flatMap(({ id, tests }) =>
       (tests?.files ?? [])
         .filter(({ path }) => isLatest(path))

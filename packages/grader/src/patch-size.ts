@@ -1,14 +1,13 @@
 // How the agent's patch compares with the reference's. Only counts leave this file.
 
 import { type BlobHash, type FileChange, NOTES, type PatchCounts } from "@loopyard/contract";
-import { readSnapshot, type SnapshotEntry } from "@loopyard/sandbox";
+import { covering, readSnapshot, type SnapshotEntry } from "@loopyard/sandbox";
 import { contentBytes } from "@loopyard/tasks";
 import { diffArrays } from "diff";
 import type { Graders } from "./graders.ts";
 import { hasSolution, referenceSteps } from "./reference.ts";
 import { forEach } from "./turns.ts";
 import { MIB, Unmeasurable } from "./unmeasurable.ts";
-import { matcherOf } from "./workspace.ts";
 
 export const MAX_FILE_BYTES = 4 * MIB;
 export const MAX_FILES = 50_000;
@@ -63,7 +62,7 @@ export async function measurePatch(
   const { task, blobs } = graders.parts;
   if (!hasSolution(task)) throw new Unmeasurable("the task has no reference solution");
   if (units.length === 0) throw new Unmeasurable("no unit is complete");
-  const isUnseen = matcherOf([NOTES, ".git", ...task.ignore]);
+  const isUnseen = covering([NOTES, ".git", ...task.ignore]);
   const changes = (await referenceSteps(graders, units))
     .flatMap((step) => step.changes)
     .filter(({ type, path }) => type !== "dir" && !isUnseen(path));

@@ -3,24 +3,18 @@ import { isDeepStrictEqual } from "node:util";
 import { Fault, type FileChange, NOTES, type ScriptSolution, type Unit } from "@loopyard/contract";
 import { readSnapshot, type Sandbox, type SnapshotEntry } from "@loopyard/sandbox";
 import type { SolutionStep } from "@loopyard/tasks";
-import { logOf } from "./evidence.ts";
 import type { Graders } from "./graders.ts";
+import { failureOf } from "./steps/play.ts";
 
-const OUTPUT_QUOTED = 1500;
 const MAX_RESTORED_BYTES = 256 * 1024 * 1024;
 
 /** Runs the script and takes its own files away again. A task `Fault` unless it succeeds. */
 export async function runSolution(sandbox: Sandbox, solution: ScriptSolution, signal: AbortSignal) {
-  const { name, command, env, placed, timeoutMs } = solution;
+  const { command, env, placed, timeoutMs } = solution;
   for (const { folder, files } of placed) await sandbox.place(folder, files);
   const result = await sandbox.exec({ script: command, env, timeoutMs, signal });
-  if (result.exitCode !== 0) {
-    const ending = result.timedOut
-      ? `timed out after ${timeoutMs / 1000}s`
-      : `exited with status ${result.exitCode}`;
-    const output = logOf(sandbox, result).slice(-OUTPUT_QUOTED);
-    throw new Fault("task", `${name} ${ending}\n${output}`.trim());
-  }
+  const failure = failureOf(sandbox, solution, result);
+  if (failure) throw new Fault("task", failure);
   const inside = `${sandbox.paths.workspace}/`;
   for (const { folder } of placed) {
     if (!folder.startsWith(inside)) await sandbox.place(folder, []);

@@ -1,11 +1,10 @@
 // Whether an agent has worked in the files that the reference does. Only a count leaves this file.
 import { type BlobHash, NOTES } from "@loopyard/contract";
-import { readSnapshot } from "@loopyard/sandbox";
+import { covering, readSnapshot } from "@loopyard/sandbox";
 import { isTestCode } from "./authored-files.ts";
 import type { Graders } from "./graders.ts";
 import { hasSolution, referenceSteps } from "./reference.ts";
 import { Unmeasurable } from "./unmeasurable.ts";
-import { matcherOf } from "./workspace.ts";
 
 /** How many of the units have a file of their solution that one of the snapshots changes. */
 export async function countTouched(
@@ -24,7 +23,7 @@ export async function countTouched(
   if (changed.size === 0) return { touched: 0 };
   if (!hasSolution(task)) throw new Unmeasurable("the task has no reference solution");
 
-  const isUnseen = matcherOf([NOTES, ".git", ...task.ignore]);
+  const isUnseen = covering([NOTES, ".git", ...task.ignore]);
   const ids = task.units.map(({ id }) => id);
   const files = new Map(
     (await referenceSteps(graders, ids)).map(({ unit, changes }) => [

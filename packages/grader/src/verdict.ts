@@ -1,6 +1,7 @@
 import type { TestResult } from "@loopyard/contract";
 import { BARE_TAP, type Report, type ReportedTest } from "@loopyard/reports";
 import type { OwnerResults } from "@loopyard/scheduler";
+import { endingOf } from "./ending.ts";
 import { sortEntries } from "./file-entries.ts";
 import type { Job } from "./jobs.ts";
 
@@ -38,10 +39,7 @@ export function verdictOf(job: Job, expected: Expected, evidence: Evidence): Ver
   const counts = wanted && new Set(wanted);
   const own = reported.filter(({ id }) => counts?.has(id) ?? true);
   const isShort = counts ? own.length < counts.size : true;
-  const ending =
-    exitCode === null
-      ? `timed out after ${job.timeoutMs / 1000}s`
-      : `exited with status ${exitCode}`;
+  const ending = endingOf(exitCode, job.timeoutMs);
 
   let doubt: string | undefined;
   const ownSilent = silentFiles.find(({ id }) => job.files.some(({ path }) => path === id));

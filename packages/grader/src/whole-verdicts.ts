@@ -1,17 +1,18 @@
 import type { TestResult } from "@loopyard/contract";
+import { endingOf } from "./ending.ts";
 import type { Job } from "./jobs.ts";
 import type { Expected, Verdict } from "./verdict.ts";
 import { passes, type WholeRun } from "./whole-run.ts";
 
-export const endingOf = (job: Job, { exitCode }: WholeRun) =>
-  `${job.coversAll?.name} ${exitCode === null ? `timed out after ${job.timeoutMs / 1000}s` : `exited with status ${exitCode}`}`;
+export const endingOfRun = (job: Job, { exitCode }: WholeRun) =>
+  `${job.coversAll?.name} ${endingOf(exitCode, job.timeoutMs)}`;
 
 /**
  * Deals one run out to the owners. Messages can reach the agent, so an owner's verdict says nothing
  * of any other's tests, which may be sealed.
  */
 export function dealerOf(job: Job, run: WholeRun, allExpected: readonly string[]) {
-  const ending = endingOf(job, run);
+  const ending = endingOfRun(job, run);
   const reported = [...run.tests.values()].filter(({ id }) => id !== job.coversAll?.name);
   const isExplained =
     reported.some(({ status }) => status === "failed") ||

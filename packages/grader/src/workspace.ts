@@ -1,25 +1,14 @@
 import type { BlobHash, BlobStore, FileChange, Task } from "@loopyard/contract";
-import { readSnapshot, type Sandbox } from "@loopyard/sandbox";
-import picomatch from "picomatch";
+import { ancestorsOf, covering, readSnapshot, type Sandbox } from "@loopyard/sandbox";
 import { protectedGlobs } from "./protect.ts";
 import { keepingRunnerSettings } from "./runner-settings.ts";
 
 /** Turns a fresh grader's starting workspace into the one to be graded. */
 export type Workspace = (sandbox: Sandbox) => Promise<void>;
 
-/** The folders above a path, outermost first. */
-const foldersOf = (path: string) =>
-  [...path.matchAll(/\//g)].map((slash) => path.slice(0, slash.index));
-
-/** A glob that matches a folder takes in all that is under it. */
-export function matcherOf(globs: readonly string[]): (path: string) => boolean {
-  const matches = picomatch([...globs], { dot: true });
-  return (path) => matches(path) || foldersOf(path).some((folder) => matches(folder));
-}
-
 export function snapshotWorkspace(task: Task, blobs: BlobStore, snapshot: BlobHash): Workspace {
   const globs = protectedGlobs(task);
-  const isProtected = matcherOf(globs);
+  const isProtected = covering(globs);
   const guarded = task.base.filter(({ path }) => path.includes("/") && isProtected(path));
   return async (sandbox) => {
     if (sandbox.whole) return sandbox.whole.restore(snapshot);
@@ -29,14 +18,14 @@ export function snapshotWorkspace(task: Task, blobs: BlobStore, snapshot: BlobHa
     );
     // A protected file also goes when a folder above it is replaced by a link or a file.
     const replaced = new Set(entries.filter(({ type }) => type !== "dir").map(({ path }) => path));
-    const lost = guarded.filter(({ path }) => foldersOf(path).some((dir) => replaced.has(dir)));
+    const lost = guarded.filter(({ path }) => ancestorsOf(path).some((dir) => replaced.has(dir)));
     if (lost.length > 0) await sandbox.put("workspace", lost);
   };
 }
 
 /** What a grader would hold after an agent had made these changes. */
 export function changedWorkspace(task: Task, changes: readonly FileChange[]): Workspace {
-  const isDropped = matcherOf([...protectedGlobs(task), ...task.ignore]);
+  const isDropped = covering([...protectedGlobs(task), ...task.ignore]);
   return async (sandbox) => {
     const last = new Map<string, FileChange>();
     for (const change of changes) {

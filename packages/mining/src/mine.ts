@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { Fault, InputError, type SandboxKind } from "@loopyard/contract";
-import { matcherOf } from "@loopyard/grader";
+import { covering } from "@loopyard/sandbox";
 import { openRepository } from "./history/range.ts";
 import { readHistory } from "./history/read.ts";
 import { cancelReverts } from "./history/reverts.ts";
@@ -54,13 +54,13 @@ export function prepareMining(request: MiningRequest, sandbox: SandboxKind) {
     ["--path", paths],
     ["--tests", tests],
   ] as const) {
-    const idle = globs.find((glob) => !everyPath.some(matcherOf([glob])));
+    const idle = globs.find((glob) => !everyPath.some(covering([glob])));
     if (idle)
       throw new InputError(
         `${flag} ${idle} matches no file of the range. A glob starts at the top of the repository.`,
       );
   }
-  const isMined = paths?.length ? matcherOf(paths) : () => true;
+  const isMined = paths?.length ? covering(paths) : () => true;
   const proposal = proposeCommand(git, applied(history.base, ...deltas), isMined);
   const settings = chooseSettings(request, proposal, sandbox);
   const roles = rolesOf(everyPath, { command: settings.command, isMined, tests });

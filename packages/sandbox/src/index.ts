@@ -16,4 +16,4 @@ export {
   storeSnapshot,
 } from "./snapshot/manifest.ts";
 export { covering, type Selector, selector } from "./tree/globs.ts";
-export { encodeName, foldersAbove } from "./tree/names.ts";
+export { ancestorsOf, encodeName, foldersAbove } from "./tree/names.ts";

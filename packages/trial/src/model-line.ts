@@ -8,7 +8,7 @@ import {
   totalOf,
   type Usage,
 } from "@loopyard/contract";
-import { type Gateway, type Metering, openModel, redactor } from "@loopyard/gateway";
+import { type Gateway, type Metering, openModel, redactor, splitModel } from "@loopyard/gateway";
 import type { Sandbox } from "@loopyard/sandbox";
 import type { AgentClock } from "./clock.ts";
 import type { TurnGuard } from "./guard/turn.ts";
@@ -85,8 +85,7 @@ export class ModelLine {
     const [own] = allowed;
     if (!own) return { variables };
     const model: ModelAccess = {
-      provider: own.slice(0, own.indexOf("/")),
-      name: own.slice(own.indexOf("/") + 1),
+      ...splitModel(own),
       dialects: this.parts.models?.dialectsOf(own) ?? [],
       origin: this.origin,
       token: gateway.token,

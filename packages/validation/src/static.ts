@@ -1,6 +1,7 @@
 import type { Task, Unit } from "@loopyard/contract";
-import { hasSolution, matcherOf, protectedGlobs } from "@loopyard/grader";
+import { hasSolution, protectedGlobs } from "@loopyard/grader";
 import { harmsOfChanges } from "@loopyard/safety";
+import { covering } from "@loopyard/sandbox";
 import type { SolutionStep } from "@loopyard/tasks";
 import { listed, type Validation } from "./findings.ts";
 
@@ -34,8 +35,8 @@ export async function checkHarmless(task: Task, steps: SolutionStep[], found: Va
 
 /** What can be told from the paths that each solution changes. */
 export function checkChanges(task: Task, steps: SolutionStep[], found: Validation): void {
-  const isProtected = matcherOf(protectedGlobs(task));
-  const isIgnored = matcherOf(task.ignore);
+  const isProtected = covering(protectedGlobs(task));
+  const isIgnored = covering(task.ignore);
   const units = new Map<string, Unit>(task.units.map((unit) => [unit.id, unit]));
   for (const { unit, changes } of steps) {
     const paths = changes.filter(({ type }) => type !== "dir").map(({ path }) => path);
@@ -50,7 +51,7 @@ export function checkChanges(task: Task, steps: SolutionStep[], found: Validatio
       warn(paths.filter(isProtected), "which the grader puts back, as a protected path");
       warn(paths.filter(isIgnored), "which `ignore` keeps from the grader");
     }
-    if (tests?.inputs && paths.length > 0 && !paths.some(matcherOf(tests.inputs))) {
+    if (tests?.inputs && paths.length > 0 && !paths.some(covering(tests.inputs))) {
       const message = `test.inputs matches nothing that its solution changes (${listed(paths)}), so a trial would reuse results from before the work`;
       found.errors.push({ check: "static", unit, message });
     }

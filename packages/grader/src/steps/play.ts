@@ -1,6 +1,8 @@
 // What is run of a step in the container that works on it.
+
 import { Fault, type ScriptSolution, type Unit } from "@loopyard/contract";
 import type { CommandResult, Sandbox } from "@loopyard/sandbox";
+import { endingOf } from "../ending.ts";
 import { logOf } from "../evidence.ts";
 
 const OUTPUT_QUOTED = 1500;
@@ -12,9 +14,7 @@ export function failureOf(
   result: CommandResult,
 ): string | undefined {
   if (result.exitCode === 0) return undefined;
-  const ending = result.timedOut
-    ? `timed out after ${timeoutMs / 1000}s`
-    : `exited with status ${result.exitCode}`;
+  const ending = endingOf(result.exitCode, timeoutMs);
   return `${name} ${ending}\n${logOf(sandbox, result).slice(-OUTPUT_QUOTED)}`.trim();
 }
 

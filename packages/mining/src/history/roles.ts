@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { matcherOf, RUNNER_HOOKS } from "@loopyard/grader";
+import { RUNNER_HOOKS } from "@loopyard/grader";
+import { covering } from "@loopyard/sandbox";
 import type { FileChange } from "../change.ts";
 
 const SCRIPT = /\.[cm]?[jt]sx?$/;
@@ -68,10 +69,10 @@ export function rolesOf(
 ): Roles {
   const { isMined } = options;
   const isTest = options.tests?.length
-    ? matcherOf(options.tests)
+    ? covering(options.tests)
     : guessedTargets(paths, options.command);
   // A grader takes these from the task and never from the agent, so they go with the tests.
-  const isHook = matcherOf(RUNNER_HOOKS);
+  const isHook = covering(RUNNER_HOOKS);
   function roleOf(path: string): FileChange["role"] {
     const name = posix.basename(path);
     const isNamed = CODE.test(name) && NAMED_AS_TEST.test(name);
