@@ -1,4 +1,5 @@
 import { type FailureSets, statsOf } from "@loopyard/ensembles";
+import { fractions } from "./chance.ts";
 import { type Benchmark, median, timeMs } from "./measure.ts";
 
 const VERSIONS = 48;
@@ -10,11 +11,7 @@ const SAMPLES = 5;
  * hardly two cases are failed by the same versions.
  */
 function setsOf(hard: number, rate: number): FailureSets {
-  let seed = 1;
-  const draw = () => {
-    seed = (seed * 48_271) % 2_147_483_647;
-    return seed / 2_147_483_647;
-  };
+  const draw = fractions();
   const versions = Array.from({ length: VERSIONS }, (_, at) => {
     const failures: number[] = [];
     for (let number = 0; number < hard; number++) if (draw() < rate) failures.push(number);

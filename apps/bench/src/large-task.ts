@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { fractions } from "./chance.ts";
 import { writeTask } from "./task-folder.ts";
 
 /** The most that the LoopsBench paper reports of a workspace. */
@@ -14,11 +15,9 @@ const word = (n: number) =>
 function sourceText(bytes: number): Buffer {
   const words = Array.from({ length: 300 }, (_, n) => word(n));
   const lines: string[] = [];
-  for (let [size, state] = [0, 1]; size < bytes; size += lines.at(-1)?.length ?? 0) {
-    const next = () => {
-      state = (state * 48_271) % 2_147_483_647;
-      return words[Math.floor((state / 2_147_483_647) ** 3 * words.length)];
-    };
+  const draw = fractions();
+  const next = () => words[Math.floor(draw() ** 3 * words.length)];
+  for (let size = 0; size < bytes; size += lines.at(-1)?.length ?? 0) {
     lines.push(`    const ${next()} = await this.${next()}(${next()}, options);\n`);
   }
   return Buffer.from(lines.join(""));

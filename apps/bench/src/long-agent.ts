@@ -1,7 +1,8 @@
 import type { AgentStep, BlobStore, TestResult } from "@loopyard/contract";
 import { type SnapshotEntry, storeSnapshot } from "@loopyard/sandbox";
 import type { Results } from "@loopyard/scheduler";
-import { dice, pathOf, sourceOf, type Unit } from "./long-task.ts";
+import { dice } from "./chance.ts";
+import { pathOf, sourceOf, type Unit } from "./long-task.ts";
 
 const FAILURE =
   "AssertionError: expected the depth to be 3, and it is 4\n    at walk (walk.js:12:9)";

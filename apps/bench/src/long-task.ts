@@ -4,21 +4,13 @@ import { dirname, join } from "node:path";
 import type { TaskRef, TestGraph } from "@loopyard/contract";
 import { type Store, saveTask } from "@loopyard/store";
 import { packTask, readTask, taskView } from "@loopyard/tasks";
+import { dice } from "./chance.ts";
 
 const ID = "long-haul";
 const AREAS = ["lexer", "parser", "types", "planner", "storage", "index", "wire"];
 const CASES = ["empty input", "one item", "nested items", "bad input", "a large input", "unicode"];
 
 export type Unit = TestGraph["units"][number] & { tests: string[] };
-
-/** Whole numbers below a bound, the same on every run. */
-export function dice(seed: number): (below: number) => number {
-  let state = seed;
-  return (below) => {
-    state = (state * 48_271) % 2_147_483_647;
-    return state % below;
-  };
-}
 
 /** Prerequisites first. Each needs a unit of the layer before it, and up to three earlier ones. */
 export function layeredUnits(count: number): Unit[] {

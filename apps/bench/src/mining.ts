@@ -5,6 +5,7 @@ import { mine, prepareMining } from "@loopyard/mining";
 import { COMMAND, makeRepository, type Step, testFile } from "@loopyard/mining/testing";
 import { sandboxChoice } from "@loopyard/sandbox";
 import { withSandboxes } from "@loopyard/validation";
+import { dice } from "./chance.ts";
 import type { Benchmark } from "./measure.ts";
 
 const [FEW, MANY] = [30, 120];
@@ -16,11 +17,7 @@ const MODULES = 8;
  * no parser here, so that only running finds those edges. Eight test files hold half of the tests.
  */
 function historyOf(commits: number): Step[] {
-  let seed = 1;
-  const below = (bound: number) => {
-    seed = (seed * 48_271) % 2_147_483_647;
-    return seed % bound;
-  };
+  const below = dice();
   const features: { name: string; calls?: string; answer: number; tests: string }[] = [];
   const filesOf = ({ name, calls, answer, tests }: (typeof features)[number]) => ({
     [`src/${name}.sh`]: `${calls ? `[ -f src/${calls}.sh ] || exit\n` : "\n"}\n\n\necho ${answer}\n`,

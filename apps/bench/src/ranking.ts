@@ -8,6 +8,7 @@ import {
   type TrialOutcome,
 } from "@loopyard/contract";
 import * as stored from "@loopyard/store";
+import { fractions } from "./chance.ts";
 import { onEachDatabase, type Place } from "./databases.ts";
 import { type Benchmark, type Comparison, elapsedMs, median } from "./measure.ts";
 import { storeTask } from "./seeding.ts";
@@ -83,11 +84,7 @@ function outcomeOf(chance: number, random: () => number, more?: object): TrialOu
 
 /** Ended runs of one agent each, as rows that only the database's own triggers hear of. */
 function runMaker({ prisma }: stored.Store, isOfScenarios: boolean) {
-  let state = 1;
-  function random() {
-    state = (state * 48_271) % 2_147_483_647;
-    return state / 2_147_483_647;
-  }
+  const random = fractions();
   return async (entry: number, tasks: typeof TASKS, attempts = ATTEMPTS) => {
     const [runId, name] = [randomUUID(), `agent-${entry}`];
     const ended = { status: "finished", endedAt: new Date() } as const;

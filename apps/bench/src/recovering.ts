@@ -1,4 +1,5 @@
 import { type Change, recoverEdges } from "@loopyard/mining";
+import { dice } from "./chance.ts";
 import { type Benchmark, elapsedMs, median } from "./measure.ts";
 
 const SAMPLES = 5;
@@ -39,11 +40,7 @@ def f${unit}(n):\n  step = 0\n  return g${unit}(n + step)\n`,
 
 /** Each unit adds a function that calls an earlier one, edits an older file, and adds to a changelog. */
 function historyOf(units: number) {
-  let seed = 1;
-  const below = (bound: number) => {
-    seed = (seed * 48_271) % 2_147_483_647;
-    return seed % bound;
-  };
+  const below = dice();
   const moduleOf = (nth: number) => Math.floor(nth / FUNCTIONS_IN_A_FILE);
   // A blob's id is its text.
   const tree = new Map<string, string>();

@@ -6,6 +6,7 @@ import {
   scheduleOf,
   tell,
 } from "@loopyard/scheduler";
+import { dice } from "./chance.ts";
 import { type Benchmark, median, timeMs } from "./measure.ts";
 
 const TESTS = ["one", "two", "three"];
@@ -13,11 +14,7 @@ const SAMPLES = 41;
 
 /** A seeded graph in which each unit needs some of the fifty before it. */
 function graphOf(units: number, edges: number): TestGraph {
-  let seed = 1;
-  const below = (bound: number) => {
-    seed = (seed * 48_271) % 2_147_483_647;
-    return seed % bound;
-  };
+  const below = dice();
   const needs = Array.from({ length: units }, () => new Set<string>());
   for (let count = 0; count < edges; ) {
     const to = 1 + below(units - 1);

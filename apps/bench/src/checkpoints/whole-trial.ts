@@ -35,7 +35,7 @@ async function wholeTrial(rig: Rig): Promise<Comparison[]> {
 
   /** The commands of each checkpoint that ran any. The nth has n units solved. */
   const checkpoints: string[][] = [];
-  let commands: string[] = [];
+  let [commands, calibrating]: [string[], string[]] = [[], []];
   const { endReason, ms, calibrationMs } = await play({
     task,
     blobs: rig.blobs,
@@ -47,6 +47,7 @@ async function wholeTrial(rig: Rig): Promise<Comparison[]> {
     })),
     spec: { agent: { kind: "oracle", stepwise: true } },
     follow({ type }) {
+      if (type === "trial.started") calibrating = commands;
       if (type === "checkpoint.graded" && commands.length > 0) checkpoints.push(commands);
       if (type === "checkpoint.graded" || type === "trial.started") commands = [];
     },
@@ -68,11 +69,15 @@ async function wholeTrial(rig: Rig): Promise<Comparison[]> {
       throw new Error("the floor's tests went otherwise");
     bareMs += ms;
   }
-  const overFloor = (what: string, ms: number) => ({
+  const bareCalibrationMs = (await bare.test(calibrating)).ms;
+  const overFloor = (what: string, ms: number, floorMs: number) => ({
     what: `oracle through ${UNITS} units, ${what}, over the floor`,
-    ...{ unit: "s", figure: ms / 1000, floor: bareMs / 1000, atMost: 1.25 },
+    ...{ unit: "s", figure: ms / 1000, floor: floorMs / 1000, atMost: 1.25 },
   });
-  return [overFloor("once calibrated", ms - calibrationMs), overFloor("with its calibration", ms)];
+  return [
+    overFloor("once calibrated", ms - calibrationMs, bareMs),
+    overFloor("with its calibration", ms, bareMs + bareCalibrationMs),
+  ];
 }
 
 export const grading = onDocker("grading", wholeTrial);
