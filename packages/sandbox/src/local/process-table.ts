@@ -17,7 +17,8 @@ const NOT_OURS = new Set(["ENOENT", "ESRCH", "EACCES", "EPERM"]);
 
 function readProc(pid: string, file: string): string {
   try {
-    return readFileSync(`/proc/${pid}/${file}`, "latin1");
+    // With any other encoding, Node takes 64 KiB for each file that does not tell its size.
+    return readFileSync(`/proc/${pid}/${file}`, "utf8");
   } catch (error) {
     if (NOT_OURS.has(codeOf(error) ?? "")) return "";
     throw error;
