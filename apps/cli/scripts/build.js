@@ -8,10 +8,20 @@ import { build } from "esbuild";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
 
+/** Zod's messages in other languages are half of its size, and every command would parse them. */
+const englishOnly = {
+  name: "english-only",
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /\/zod\/v4\/locales\/index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    })),
+};
+
 const { outputFiles } = await build({
   ...bundling,
   absWorkingDir: root,
   entryPoints: { main: "src/main.ts", owner: "src/owner/main.ts" },
+  plugins: [englishOnly],
   outdir: dist,
   write: false,
 });

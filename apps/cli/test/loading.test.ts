@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { scratch } from "@loopyard/tooling/testing";
 import { expect, it } from "vitest";
-import { loopyard, withoutDocker } from "./support.ts";
+import { loopyard, tinyTask, withoutDocker } from "./support.ts";
 
 const HEAVY =
   /node_modules\/(pg|@prisma|@electric-sql|ioredis|bullmq|dockerode|fastify)\/|packages\/(store|sandbox)\/|apps\/(api|worker)\//;
@@ -35,6 +35,12 @@ it.each(["--help", "--version", "run --help"])(
     expect(sources.filter((source) => HEAVY.test(source))).toEqual([]);
   },
 );
+
+it("loads no HTTP library, AWS code or Zod translation for a run", async () => {
+  const sources = await sourcesOf(["run", tinyTask(), "--agent", "nop", "--dry-run"]);
+  expect(sources.join()).toContain("packages/gateway");
+  expect(sources.filter((source) => /undici|@smithy|locales\/fr/.test(source))).toEqual([]);
+});
 
 it("loads both for a worker", async () => {
   expect((await sourcesOf(["worker"])).join()).toMatch(HEAVY);

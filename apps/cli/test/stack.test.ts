@@ -12,9 +12,9 @@ import { packFolder, packTask } from "@loopyard/tasks";
 import { describeWith, scratch } from "@loopyard/tooling/testing";
 import { build } from "esbuild";
 import { pino } from "pino";
-import { Agent, request } from "undici";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { emptyRedis, eventually, REDIS_URL } from "../../worker/test/support.ts";
+import { openSocket } from "../src/owner/socket-fetch.ts";
 import { type StackOptions, startStack } from "../src/stack/stack.ts";
 
 const LOCAL = sandboxChoice("local", process.env);
@@ -23,18 +23,17 @@ const LOOPBACK = { host: "127.0.0.1", port: 0 };
 const WORKER = { worker: { choice: LOCAL, concurrency: 2 } };
 
 function clientOf(origin: string, token?: string, socketPath?: string) {
-  const dispatcher = new Agent({ connect: { socketPath } });
-  onTestFinished(() => dispatcher.destroy());
+  const socket = socketPath === undefined ? undefined : openSocket(socketPath);
+  onTestFinished(() => socket?.close());
   async function send(path: string, value?: object, more = {}) {
     const gzip = value instanceof Uint8Array;
     const type = gzip ? "application/gzip" : "application/json";
-    const { statusCode, body } = await request(`${origin}/v1${path}`, {
-      dispatcher,
+    const response = await (socket?.fetch ?? fetch)(`${origin}/v1${path}`, {
       method: value ? "POST" : "GET",
       body: gzip ? value : JSON.stringify(value),
       headers: { authorization: `Bearer ${token}`, "content-type": type, ...more },
     });
-    return { status: statusCode, text: await body.text() };
+    return { status: response.status, text: await response.text() };
   }
   const json = async (...args: Parameters<typeof send>) => JSON.parse((await send(...args)).text);
   return {

@@ -1,7 +1,10 @@
 export { Outfits } from "./outfit.ts";
-export { bullQueue, redisPrefix } from "./queue/bull.ts";
 export { memoryQueue } from "./queue/memory.ts";
 export type { Queue } from "./queue/queue.ts";
 export { openTrace } from "./stored-trace.ts";
 export type { DiskRule, PoolService } from "./survey.ts";
 export { startWork, type WorkOptions } from "./work.ts";
+
+/** BullMQ is slow to load, and only a team needs it. */
+export const bullQueue: typeof import("./queue/bull.ts").bullQueue = async (...args) =>
+  (await import("./queue/bull.ts")).bullQueue(...args);

@@ -12,7 +12,8 @@ import { catalog } from "@loopyard/trial";
 import { Redis } from "ioredis";
 import { pino } from "pino";
 import { expect, onTestFinished } from "vitest";
-import { bullQueue, memoryQueue, redisPrefix, startWork, type WorkOptions } from "../src/index.ts";
+import { bullQueue, memoryQueue, startWork, type WorkOptions } from "../src/index.ts";
+import { redisPrefix } from "../src/queue/bull.ts";
 
 export const REDIS_URL = process.env.LOOPYARD_TEST_REDIS_URL as string;
 export const logger = pino({ level: process.env.LOOPYARD_TEST_LOG ?? "silent" });

@@ -1,4 +1,4 @@
-import { Agent, type Dispatcher, ProxyAgent, request } from "undici";
+import type { Dispatcher } from "undici";
 import type { Env } from "./catalog/names.ts";
 
 /** How long a provider may be silent. A reply that is not streamed is silent until it is whole. */
@@ -36,24 +36,24 @@ export interface Egress {
 /** One trial's connections to providers. */
 export function openEgress(env: Env): Egress {
   const dispatchers = new Map<string | undefined, Dispatcher>();
-  function dispatcherFor(url: string): Dispatcher {
-    const uri = proxyFor(env, new URL(url))?.href;
-    const dispatcher =
-      dispatchers.get(uri) ?? (uri ? new ProxyAgent({ uri, proxyTunnel: false }) : new Agent());
-    dispatchers.set(uri, dispatcher);
-    return dispatcher;
-  }
   return {
-    post: ({ url, headers, body }, signal) =>
-      request(url, {
+    async post({ url, headers, body }, signal) {
+      // It is slow to load, and most processes call no model.
+      const { Agent, ProxyAgent, request } = (await import("undici")).default;
+      const uri = proxyFor(env, new URL(url))?.href;
+      const dispatcher =
+        dispatchers.get(uri) ?? (uri ? new ProxyAgent({ uri, proxyTunnel: false }) : new Agent());
+      dispatchers.set(uri, dispatcher);
+      return request(url, {
         method: "POST",
         headers,
         body,
         signal,
-        dispatcher: dispatcherFor(url),
+        dispatcher,
         headersTimeout: SILENCE_MS,
         bodyTimeout: SILENCE_MS,
-      }),
+      });
+    },
     async close() {
       await Promise.all([...dispatchers.values()].map((dispatcher) => dispatcher.destroy()));
     },

@@ -1,14 +1,14 @@
 import type { ClientRequest } from "@loopyard/contract";
-import { Agent, fetch } from "undici";
 import { prepareHome } from "../data-folder.ts";
 import type { Home } from "../settings.ts";
 import { type Attachment, attach } from "./attach.ts";
 import { apiSocketOf, logFileOf } from "./protocol.ts";
+import { openSocket } from "./socket-fetch.ts";
 
 /** More owners than this in a minute means that something kills each of them. */
 const MAX_OWNERS_A_MINUTE = 5;
 
-type Connection = Attachment & { dispatcher: Agent };
+type Connection = Attachment & { api: ReturnType<typeof openSocket> };
 
 /** A way to whichever process owns a data folder. When that one dies, it starts the next. */
 export class OwnerLink {
@@ -21,15 +21,15 @@ export class OwnerLink {
   }
 
   readonly fetch = async (url: string, request: ClientRequest): Promise<Response> => {
-    const { greeting, dispatcher } = await this.#current();
+    const { greeting, api } = await this.#current();
     const headers = { ...request.headers, authorization: `Bearer ${greeting.token}` };
-    return (await fetch(url, { ...request, headers, dispatcher })) as unknown as Response;
+    return api.fetch(url, { ...request, headers });
   };
 
   /** Has the owner exit now, not after its idle time, unless others need it. */
   async dismiss(): Promise<void> {
     const connection = await this.#connection?.catch(() => undefined);
-    await connection?.dispatcher.destroy();
+    connection?.api.close();
     if (connection && !connection.greeting.foreground) await connection.visit.askToLeave();
   }
 
@@ -49,7 +49,6 @@ export class OwnerLink {
       throw new Error(`the background process keeps stopping. See ${logFileOf(this.#home)}`);
     }
     const attachment = await attach(this.#home);
-    const socketPath = apiSocketOf(attachment.visit.holder.address);
-    return { ...attachment, dispatcher: new Agent({ connect: { socketPath } }) };
+    return { ...attachment, api: openSocket(apiSocketOf(attachment.visit.holder.address)) };
   }
 }

@@ -1,4 +1,3 @@
-import { EventStreamCodec, getChunkedStream } from "@smithy/core/event-streams";
 import { createParser } from "eventsource-parser";
 import { fields, parseJson, stringOf } from "../json.ts";
 
@@ -34,13 +33,13 @@ async function* serverSent(source: Source): AsyncGenerator<StreamEvent> {
   yield* ready.filter(({ data = "" }) => data === "[DONE]" || parseJson(data));
 }
 
-const codec = new EventStreamCodec(
-  (bytes) => Buffer.from(bytes).toString(),
-  (text) => Buffer.from(text),
-);
-
 /** Bedrock wraps each of Anthropic's events in a binary frame of its own. */
 async function* fromBedrock(source: Source): AsyncGenerator<StreamEvent> {
+  const { EventStreamCodec, getChunkedStream } = await import("../aws.ts");
+  const codec = new EventStreamCodec(
+    (bytes) => Buffer.from(bytes).toString(),
+    (text) => Buffer.from(text),
+  );
   for await (const frame of getChunkedStream(source)) {
     const { headers, body } = codec.decode(frame);
     const payload = fields(parseJson(Buffer.from(body).toString()));

@@ -1,5 +1,4 @@
-import { Sha256 } from "@smithy/core/checksum";
-import { SignatureV4 } from "@smithy/signature-v4";
+import type { SignatureV4Init } from "@smithy/signature-v4";
 import type { Outgoing } from "../egress.ts";
 import { countOf, fields } from "../json.ts";
 import { baseOf, type Call, required, type Setup } from "./upstream.ts";
@@ -25,7 +24,12 @@ function translate(base: string, { route, name, headers, body }: Call): Outgoing
   return to("count-tokens", { input: { invokeModel: { body: counted } } });
 }
 
-async function signed(signer: SignatureV4, outgoing: Outgoing): Promise<Outgoing> {
+async function signed(
+  account: Pick<SignatureV4Init, "region" | "credentials">,
+  outgoing: Outgoing,
+): Promise<Outgoing> {
+  const { Sha256, SignatureV4 } = await import("../aws.ts");
+  const signer = new SignatureV4({ ...account, service: "bedrock", sha256: Sha256 });
   const { protocol, host, hostname, pathname: path } = new URL(outgoing.url);
   const { body, headers } = outgoing;
   const request = { method: "POST", protocol, hostname, path, headers: { ...headers, host }, body };
@@ -51,6 +55,5 @@ export const bedrock: Setup = (env) => {
     secretAccessKey: required(env, "AWS_SECRET_ACCESS_KEY").value,
     sessionToken: env.AWS_SESSION_TOKEN,
   };
-  const signer = new SignatureV4({ service: "bedrock", region, credentials, sha256: Sha256 });
-  return { ...upstream, address: (call) => signed(signer, translate(base, call)) };
+  return { ...upstream, address: (call) => signed({ region, credentials }, translate(base, call)) };
 };
