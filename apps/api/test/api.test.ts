@@ -16,7 +16,7 @@ import { tokenSuite } from "./suites/tokens.ts";
 import { traceSuite } from "./suites/traces.ts";
 import { uploadSuite } from "./suites/uploads.ts";
 
-// One file, since creating a PGlite database takes longer than any of these suites.
+// One file, since opening a database takes longer than most of these suites.
 onEachDatabase("the API", (backend) => {
   describe("uploads", () => uploadSuite(backend));
   describe("access", () => accessSuite(backend));

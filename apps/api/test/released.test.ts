@@ -49,6 +49,7 @@ describe.each(VERSIONS)("what version %s left", (version) => {
     const folder = join(scratch(), "database");
     await writeBlankDatabase(folder);
     const database = await PGlite.create(folder);
+    await database.exec("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
     await database.exec(dump).finally(() => database.close());
     const { get } = await opensWhole({ folder });
     const [released, current] = [read(version, "openapi.json"), await get("/openapi.json")];

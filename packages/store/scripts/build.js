@@ -5,7 +5,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { PGlite } from "@electric-sql/pglite";
+import { packBlankDatabase } from "./blank-database.js";
 
 const prisma = fileURLToPath(new URL("../../../prisma", import.meta.url));
 const cli = createRequire(import.meta.url).resolve("prisma/build/index.js");
@@ -33,9 +33,7 @@ writeFileSync(
   `export const MIGRATIONS = ${JSON.stringify(migrations, null, 2)};\n`,
 );
 
-const blank = await PGlite.create();
-const archive = Buffer.from(await (await blank.dumpDataDir("gzip")).arrayBuffer());
-await blank.close();
+const archive = await packBlankDatabase();
 writeFileSync(
   new URL("../generated/blank-database.ts", import.meta.url),
   `export const BLANK_DATABASE: string = "${archive.toString("base64")}";\n`,
