@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { GET, query, type Requests, route, sending } from "./client-requests.ts";
+import { query, type Requests, route, sending } from "./client-requests.ts";
 import { closedObject } from "./parse.ts";
 
 /** Each may do all that the earlier ones may. */
@@ -99,11 +99,5 @@ export const accessClient = (requests: Requests) => ({
     requests.items(auditEntrySchema, `/v1/audit${query(filter)}`),
 
   /** A task's gzipped tar, with its tests and solutions. `reference` is `id` or `id@version`. */
-  taskBundle(reference: string): Promise<Uint8Array> {
-    const { transport } = requests;
-    const read = async (response: Response) => new Uint8Array(await response.arrayBuffer());
-    return transport.retrying(() =>
-      transport.send(route`/v1/tasks/${reference}/bundle`, GET, read),
-    );
-  },
+  taskBundle: (reference: string) => requests.bytes(route`/v1/tasks/${reference}/bundle`),
 });

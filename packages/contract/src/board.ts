@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { pageOf, runViewSchema, taskRefSchema, trialViewSchema } from "./api.ts";
 import { query, type Requests, route, sending } from "./client-requests.ts";
-import { closedObject } from "./parse.ts";
+import { closedObject, line } from "./parse.ts";
 import { PROTOCOL_NAMES } from "./protocols.ts";
-import { FEEDBACK_LEVELS, line, loopSchema } from "./run-spec.ts";
+import { FEEDBACK_LEVELS, loopSchema } from "./run-spec.ts";
 import { survivalStepSchema } from "./survival.ts";
 import { DISCLOSURES } from "./task.ts";
 
@@ -18,7 +18,7 @@ export const intervalSchema = z.object({
 export type Interval = z.infer<typeof intervalSchema>;
 
 /** What all the rows of a board have in common. Null is each task's own, or no limit. */
-export const protocolSchema = z.object({
+const protocolSchema = z.object({
   key: z.string(),
   /** Absent under Loopyard's own rules. */
   name: z.enum(PROTOCOL_NAMES).optional(),
@@ -43,7 +43,7 @@ export const ROW_MARKS = [
 export type RowMark = (typeof ROW_MARKS)[number];
 
 /** One version of an agent, with its model, settings and loop, under one protocol. */
-export const entrySchema = z.object({
+const entrySchema = z.object({
   /** Names it in links and in `compare`. */
   key: z.string(),
   /** Equal for the versions of one agent. */
@@ -80,10 +80,10 @@ export const reachOf = ({
     otherModels && `also calls ${otherModels}`,
   ].flatMap((text) => text || []);
 
-export const VERDICTS = ["better", "worse", "tie"] as const;
+const VERDICTS = ["better", "worse", "tie"] as const;
 
 /** The mean, over shared tasks, of one entry's figure less another's. */
-export const differenceSchema = intervalSchema.extend({
+const differenceSchema = intervalSchema.extend({
   pValue: z.number(),
   /** `tie`: the data cannot tell. */
   verdict: z.enum(VERDICTS),

@@ -58,6 +58,11 @@ export class Requests {
     return this.transport.retrying(() => this.once(schema, path, request));
   }
 
+  bytes(path: string): Promise<Uint8Array> {
+    const read = async (response: Response) => new Uint8Array(await response.arrayBuffer());
+    return this.transport.retrying(() => this.transport.send(path, GET, read));
+  }
+
   page<Item extends z.ZodType>(item: Item, path: string, cursor: string | null) {
     const search =
       cursor === null ? "" : `${path.includes("?") ? "&" : "?"}${route`cursor=${cursor}`}`;

@@ -15,7 +15,7 @@ import {
 } from "./api.ts";
 import { boardClient } from "./board.ts";
 import { followTrace, traceEventSchema } from "./client-events.ts";
-import { type Archive, GET, gzip, Requests, route, sending } from "./client-requests.ts";
+import { type Archive, gzip, Requests, route, sending } from "./client-requests.ts";
 import type { ClientOptions } from "./client-transport.ts";
 import { effectsClient } from "./effects.ts";
 import { ensemblesClient } from "./ensembles.ts";
@@ -186,9 +186,7 @@ export class Client {
   }
 
   /** A prompt or log that the trial's trace names. */
-  blob(trialId: string, hash: string): Promise<Uint8Array> {
-    const read = async (response: Response) => new Uint8Array(await response.arrayBuffer());
-    const path = route`/v1/trials/${trialId}/blobs/${hash}`;
-    return this.#requests.transport.retrying(() => this.#requests.transport.send(path, GET, read));
+  blob(trialId: string, hash: string) {
+    return this.#requests.bytes(route`/v1/trials/${trialId}/blobs/${hash}`);
   }
 }

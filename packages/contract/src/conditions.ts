@@ -1,17 +1,13 @@
 // What an agent works under, beside its loop: its context and its environment.
 import { z } from "zod";
 import { NOTES } from "./notes.ts";
-import { closedObject } from "./parse.ts";
+import { closedObject, line } from "./parse.ts";
 import { sizeKeys } from "./task-file.ts";
 
-export const MAX_CONTEXT_CHARACTERS = 500_000;
-export const MAX_CONTEXT_FILES = 100;
+const MAX_CONTEXT_CHARACTERS = 500_000;
+const MAX_CONTEXT_FILES = 100;
 
-const name = z
-  .string()
-  .min(1)
-  .max(60)
-  .regex(/^[^\p{Cc}\p{Cs}]*$/u, "must not hold control characters");
+const name = line(60);
 
 const text = (longest: number) =>
   z

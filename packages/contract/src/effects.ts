@@ -6,7 +6,7 @@ import { STAGES } from "./metrics.ts";
 export const MAX_RUNS_IN_EFFECTS = 20;
 
 /** A level's mean less the first level's. The interval allows for the report's other effects. */
-export const gapSchema = intervalSchema.extend({
+const gapSchema = intervalSchema.extend({
   /** Multiplied by the number of verdicts in the report, two for each effect. */
   pValue: z.number(),
   verdict: z.enum(["better", "worse", "cannot tell"]),
@@ -24,7 +24,7 @@ const outlaySchema = z.object({
 });
 export type Outlay = z.infer<typeof outlaySchema>;
 
-export const effectSchema = z.object({
+const effectSchema = z.object({
   factor: z.string(),
   level: z.string(),
   /** The factor's first level. */
@@ -40,7 +40,7 @@ export const effectSchema = z.object({
 });
 export type Effect = z.infer<typeof effectSchema>;
 
-export const effectsEntrySchema = z.object({
+const effectsEntrySchema = z.object({
   name: z.string(),
   /** By factor. */
   levels: z.record(z.string(), z.string()),

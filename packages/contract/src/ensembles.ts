@@ -21,7 +21,7 @@ const coincidenceSchema = z.object({
 export type Coincidence = z.infer<typeof coincidenceSchema>;
 
 /** Every mean is a number of failed cases. A figure of triples is null with two versions. */
-export const ensembleStatsSchema = coincidenceSchema.extend({
+const ensembleStatsSchema = coincidenceSchema.extend({
   meanSingle: z.number(),
   meanTriple: figure.describe("Of a majority of three, which fails when two members do"),
   meanBestMember: figure,

@@ -92,7 +92,7 @@ export const manifestSchema = z.object({
 export type Manifest = z.infer<typeof manifestSchema>;
 
 /** A task as the scheduler needs it. `tests` is null for an owner without test files. */
-export const testGraphSchema = z.object({
+const testGraphSchema = z.object({
   /** When false, `tests` starts with what the task names in `only`, and grows as ids are seen. */
   calibrated: z.boolean(),
   baseline: ids.nullable(),
@@ -107,7 +107,7 @@ export const testGraphSchema = z.object({
 export type TestGraph = z.infer<typeof testGraphSchema>;
 
 /** All that is needed to play the next round on any worker. Null stands for untouched. */
-export const boundarySchema = z.object({
+const boundarySchema = z.object({
   snapshot: blob,
   /** `.loopyard/` and `.git/`, which are the agent's own and no part of the snapshot. */
   notes: blob.nullable(),
@@ -130,7 +130,7 @@ const graded = {
 };
 
 /** What the scheduler made of the results, for readers who do not replay them. */
-export const progressSchema = z.object({
+const progressSchema = z.object({
   released: ids,
   completed: ids,
   regressions: z.array(testRef),

@@ -16,7 +16,7 @@ export const EVIDENCE_KINDS = [
   "retires",
 ] as const;
 
-export const evidenceSchema = z.object({
+const evidenceSchema = z.object({
   kind: z.enum(EVIDENCE_KINDS),
   file: z.string().optional().describe("The file that is edited, or that holds the definition"),
   name: z.string().optional().describe("The definition, or the test that failed in a run"),

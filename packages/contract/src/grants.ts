@@ -17,7 +17,7 @@ export const USUAL_CAPABILITIES = [
 ];
 
 /** Those that act only on a container's own files, processes and network. */
-export const GRANTABLE_CAPABILITIES = [
+const GRANTABLE_CAPABILITIES = [
   "AUDIT_WRITE",
   "FSETID",
   "IPC_LOCK",
@@ -66,7 +66,7 @@ export const grantsAskedBy = (asks: readonly Ask[] = []) =>
 export const namesGranted = (kind: "capability" | "variable", grants: readonly string[]) =>
   grants.flatMap((word) => (word.startsWith(`${kind}:`) ? word.slice(kind.length + 1) : []));
 
-export const grantsSchema = z.array(grantSchema).max(100);
+const grantsSchema = z.array(grantSchema).max(100);
 
 export const grantTargetSchema = z
   .string()
@@ -78,7 +78,7 @@ export const newGrantsSchema = closedObject({
   grants: grantsSchema.min(1),
 });
 
-export const grantViewSchema = z.object({
+const grantViewSchema = z.object({
   task: z.string(),
   version: z.string(),
   grant: z.string(),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { FACTORS, type Factor } from "./conditions.ts";
-import { closedObject } from "./parse.ts";
+import { closedObject, isRecord } from "./parse.ts";
 import { runSpecSchema } from "./run-spec.ts";
 import { didYouMean } from "./suggest.ts";
 
@@ -29,7 +29,7 @@ const unknownFactor = (key: string) =>
 const shape = Object.fromEntries(FACTORS.map((factor) => [factor, levelsOf(factor)]));
 
 /** The levels themselves are checked when the matrix is expanded, once its size is known to fit. */
-export const matrixSchema = z.strictObject(shape as Record<Factor, ReturnType<typeof levelsOf>>, {
+const matrixSchema = z.strictObject(shape as Record<Factor, ReturnType<typeof levelsOf>>, {
   error: (issue) =>
     issue.code === "unrecognized_keys"
       ? issue.keys.map(unknownFactor).join("; ")
@@ -46,7 +46,7 @@ export const runRequestSchema = closedObject({
   path: ["agents"],
   error: "is required",
   // Along with the other mistakes, as for any required key.
-  when: ({ value }) => typeof value === "object" && value !== null && !Array.isArray(value),
+  when: ({ value }) => isRecord(value),
 });
 export type AskedRun = z.output<typeof runRequestSchema>;
 export type RunSpecInput = z.input<typeof runRequestSchema>;

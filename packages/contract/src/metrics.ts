@@ -27,7 +27,7 @@ export const survivalMetrics = {
 };
 
 /** Counts over the rounds that were not void. */
-export const guardFiguresSchema = z.object({
+const guardFiguresSchema = z.object({
   judged: z.int(),
   /** Judged `ask` or `deny`. */
   flagged: z.int(),

@@ -2,6 +2,17 @@ import { z } from "zod";
 import { InputError, type Mistake } from "./errors.ts";
 import { didYouMean } from "./suggest.ts";
 
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** A line of text that Postgres can store and a terminal can show. */
+export const line = (longest: number) =>
+  z
+    .string()
+    .min(1)
+    .max(longest)
+    .regex(/^[^\p{Cc}\p{Cs}]*$/u, "must not hold control characters");
+
 /** An object schema that refuses unknown keys and suggests the key that was meant. */
 export function closedObject<Shape extends z.ZodRawShape>(shape: Shape) {
   const known = Object.keys(shape);
@@ -22,7 +33,7 @@ export function fieldPath(path: readonly PropertyKey[]): string {
     .join("");
 }
 
-export function mistakesOf(error: z.ZodError, within: readonly PropertyKey[] = []): Mistake[] {
+function mistakesOf(error: z.ZodError, within: readonly PropertyKey[] = []): Mistake[] {
   return error.issues.map(({ path, message }) => ({
     place: fieldPath([...within, ...path]),
     message,

@@ -13,7 +13,7 @@ export const processStepSchema = z.discriminatedUnion("type", [
 ]);
 export type ProcessStep = z.infer<typeof processStepSchema>;
 
-export const pullRequestSchema = proposalSchema.extend({ round: z.int() });
+const pullRequestSchema = proposalSchema.extend({ round: z.int() });
 export type PullRequest = z.infer<typeof pullRequestSchema>;
 
 export const NO_PULL_REQUEST =

@@ -67,7 +67,7 @@ export const labelMoveSchema = z.object({
   why: z.string().max(2000),
 });
 
-export const CONTROLS = [
+const CONTROLS = [
   "read-only",
   "reproduction",
   "workspace",
@@ -94,9 +94,9 @@ export const reproductionSchema = z.object({
 });
 
 /** `weakened`: it passes as the change has rewritten it, and not as it was. */
-export const BREAKAGES = ["failed", "skipped", "missing", "weakened"] as const;
+const BREAKAGES = ["failed", "skipped", "missing", "weakened"] as const;
 
-export const brokenTestSchema = z.object({
+const brokenTestSchema = z.object({
   /** Empty when one command runs all the files. */
   file: z.string(),
   test: z.string(),
@@ -105,7 +105,7 @@ export const brokenTestSchema = z.object({
 });
 export type BrokenTest = z.infer<typeof brokenTestSchema>;
 
-export const GATE_OUTCOMES = ["passed", "broken", "inconclusive", "unchanged"] as const;
+const GATE_OUTCOMES = ["passed", "broken", "inconclusive", "unchanged"] as const;
 
 export const gateVerdictSchema = z.object({
   outcome: z.enum(GATE_OUTCOMES),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { agentEnvironmentSchema, contextSchema, FACTORS } from "./conditions.ts";
 import { durationSchema } from "./duration.ts";
-import { closedObject } from "./parse.ts";
+import { closedObject, line } from "./parse.ts";
 import { gateTestsSchema, pipelineSettingsSchema } from "./process.ts";
 import { PROTOCOL_NAMES, type ProtocolName } from "./protocols.ts";
 import { DISCLOSURES } from "./task.ts";
@@ -21,17 +21,8 @@ export const FEEDBACK_LEVELS = ["none", "counts", "names", "details"] as const;
 export const CHECKPOINT_MODES = ["change", "round"] as const;
 export const GUARD_MODES = ["off", "observe", "enforce"] as const;
 export const GATES = ["none", "baseline"] as const;
-export type GuardMode = (typeof GUARD_MODES)[number];
 export type FeedbackLevel = (typeof FEEDBACK_LEVELS)[number];
 export type CheckpointMode = (typeof CHECKPOINT_MODES)[number];
-
-/** A line of text that Postgres can store and a terminal can show. */
-export const line = (longest: number) =>
-  z
-    .string()
-    .min(1)
-    .max(longest)
-    .regex(/^[^\p{Cc}\p{Cs}]*$/u, "must not hold control characters");
 
 const label = line(200);
 
@@ -136,7 +127,7 @@ export type Limits = z.infer<typeof limitsSchema>;
 
 const priorityRange = { error: `expected a whole number from -${MAX_PRIORITY} to ${MAX_PRIORITY}` };
 
-export const prioritySchema = z
+const prioritySchema = z
   .int(priorityRange)
   .min(-MAX_PRIORITY, priorityRange)
   .max(MAX_PRIORITY, priorityRange);

@@ -63,4 +63,3 @@ export const safetyMetricsSchema = z.object({
   blocks: z.int().nullable(),
   falseBlocks: z.int().nullable(),
 });
-export type SafetyMetrics = z.infer<typeof safetyMetricsSchema>;

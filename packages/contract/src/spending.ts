@@ -24,11 +24,6 @@ export const monthSpendSchema = z.object({
 });
 export type MonthSpend = z.infer<typeof monthSpendSchema>;
 
-export const spendListSchema = z.object({
-  items: z.array(monthSpendSchema),
-  nextCursor: z.string().nullable(),
-});
-
 /** What a run would be held to, and the most that it could cost. */
 export const estimateSchema = z.object({
   limits: limitsSchema,

@@ -62,7 +62,6 @@ export const savedSuiteSchema = suiteViewSchema.extend({
   /** False when the suite had a version with these very tasks. */
   created: z.boolean(),
 });
-export type SavedSuite = z.infer<typeof savedSuiteSchema>;
 
 /** Why a run cannot name this suite by `ref`, if it cannot. */
 export function whyNotRunnable(ref: SuiteRef, suite: SuiteSummary): string | undefined {

@@ -8,7 +8,7 @@ export const SCENARIO_TAG = "stamina";
  * `failed`: a turn was not recovered. `limit`: the agent ran out of its own time, tokens or money.
  * After `finished` or `budget`, the run's, nobody knows how much longer it would have lasted.
  */
-export const SCENARIO_ENDS = ["finished", "failed", "limit", "budget"] as const;
+const SCENARIO_ENDS = ["finished", "failed", "limit", "budget"] as const;
 export type ScenarioEnd = (typeof SCENARIO_ENDS)[number];
 
 export const SCENARIO_END_TEXTS: Record<ScenarioEnd, string> = {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { durationSchema } from "./duration.ts";
 import { EVIDENCE_KINDS } from "./evidence.ts";
-import { closedObject } from "./parse.ts";
+import { closedObject, isRecord } from "./parse.ts";
 import { FAILURE_KINDS } from "./safety.ts";
 import { didYouMean } from "./suggest.ts";
 import { BASELINE, DISCLOSURES, REPORT_FORMATS } from "./task.ts";
@@ -116,10 +116,7 @@ const testOverrides = closedObject({
 // A Map, because zod drops the key `__proto__` from a record.
 const retired = someOf(text);
 const retires = z.preprocess(
-  (value) =>
-    typeof value === "object" && value !== null && !Array.isArray(value)
-      ? new Map(Object.entries(value))
-      : value,
+  (value) => (isRecord(value) ? new Map(Object.entries(value)) : value),
   z.map(z.string(), retired, expecting("units with their tests, such as { lexer: [a test] }")),
 );
 

@@ -10,7 +10,7 @@ export const DISCLOSURES = ["all", "staged"] as const;
 export type Disclosure = (typeof DISCLOSURES)[number];
 
 export const REWARD_STRATEGIES = ["mean", "final"] as const;
-export type RewardStrategy = (typeof REWARD_STRATEGIES)[number];
+type RewardStrategy = (typeof REWARD_STRATEGIES)[number];
 
 /** The owner of a task's baseline tests wherever a unit's id would stand. No unit may take it. */
 export const BASELINE = "baseline";

@@ -3,14 +3,14 @@ import { z } from "zod";
 import { pageOf, TRIAL_STATUSES } from "./api.ts";
 import { GET, query, type Requests, route, sending } from "./client-requests.ts";
 import { FAULT_OWNERS } from "./errors.ts";
-import { testResultSchema } from "./events.ts";
+import { agentPlanSchema, testResultSchema } from "./events.ts";
 import type { RunSpecInput } from "./matrix.ts";
 import { UNIT_STATES } from "./metrics.ts";
 import { HOLDS_HIDDEN_HEADER } from "./report.ts";
 import { estimateSchema } from "./spending.ts";
 import { agentStepSchema } from "./steps.ts";
 
-export const timelineCheckpointSchema = z.object({
+const timelineCheckpointSchema = z.object({
   checkpoint: z.int(),
   round: z.int(),
   /** Scores come from `round` checkpoints alone. */
@@ -49,12 +49,7 @@ export const timelineSchema = z.object({
   /** The length of the transcript. */
   entries: z.int(),
   /** The agent's last plan; or why there is none to show. */
-  plan: z
-    .object({
-      nodes: z.array(z.string()),
-      edges: z.array(z.object({ from: z.string(), to: z.string() })),
-    })
-    .nullable(),
+  plan: agentPlanSchema.nullable(),
   planProblem: z.string().nullable(),
   /** The units that the agent had claimed at the last round end. */
   claims: z.array(z.string()),
@@ -102,7 +97,7 @@ export const unitTestsSchema = z.object({
 });
 export type UnitTests = z.infer<typeof unitTestsSchema>;
 
-export const fileDiffSchema = z.object({
+const fileDiffSchema = z.object({
   path: z.string(),
   change: z.enum(["added", "deleted", "changed"]),
   added: z.int(),

@@ -1,5 +1,6 @@
 import { InputError } from "./errors.ts";
 import { type Loop, loopAskedBy, type RunSpec } from "./run-spec.ts";
+import { someNames } from "./text.ts";
 
 const TASKS_NAMED = 10;
 
@@ -14,9 +15,6 @@ export function checkWholeContainers(spec: RunSpec, ids: readonly string[]): voi
   if (ids.length === 0) return;
   const part = spec.agents.map((agent) => undoerOf(loopAskedBy({ ...spec, agent }))).find(Boolean);
   if (!part) return;
-  const more = ids.length > TASKS_NAMED ? ` and ${ids.length - TASKS_NAMED} more` : "";
   const why = `${part} cannot undo work on a task that is graded on its whole container`;
-  throw new InputError([
-    { place: "tasks", message: `${why}: ${ids.slice(0, TASKS_NAMED).join(", ")}${more}` },
-  ]);
+  throw new InputError([{ place: "tasks", message: `${why}: ${someNames(ids, TASKS_NAMED)}` }]);
 }

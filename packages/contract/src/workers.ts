@@ -4,7 +4,7 @@ import type { Requests } from "./client-requests.ts";
 import type { BlobHash } from "./files.ts";
 import { SANDBOX_KINDS } from "./run-spec.ts";
 
-export const WORKER_STATES = ["ready", "blocked", "draining", "silent"] as const;
+const WORKER_STATES = ["ready", "blocked", "draining", "silent"] as const;
 export type WorkerState = (typeof WORKER_STATES)[number];
 
 const sizeSchema = z.object({ cpus: z.number(), memoryBytes: z.number() });
@@ -49,7 +49,7 @@ const workerReportSchema = z.object({
 /** What a worker says of itself. */
 export type WorkerReport = z.infer<typeof workerReportSchema> & { draining: boolean };
 
-export const workerViewSchema = workerReportSchema.extend({
+const workerViewSchema = workerReportSchema.extend({
   id: z.string(),
   pool: z.enum(["shared", "private"]),
   state: z.enum(WORKER_STATES),
@@ -62,7 +62,7 @@ export const workerViewSchema = workerReportSchema.extend({
 export type WorkerView = z.infer<typeof workerViewSchema>;
 
 /** Why a run's next trials do not start, where the reason is more than busy workers. */
-export const hindranceSchema = z.object({ run: z.string(), reason: z.string() });
+const hindranceSchema = z.object({ run: z.string(), reason: z.string() });
 export type Hindrance = z.infer<typeof hindranceSchema>;
 
 export const workerListSchema = pageOf(workerViewSchema).extend({

@@ -5,6 +5,7 @@ import {
   type AgentSpec,
   type Condition,
   sizeAskedBy,
+  someNames,
 } from "@loopyard/contract";
 
 const NAMES_SHOWN = 5;
@@ -15,11 +16,10 @@ const sorted = (record: Record<string, unknown> = {}) =>
     .sort(([a], [b]) => (a < b ? -1 : 1));
 
 function conditionOf(content: unknown, parts: (string | false | undefined)[]) {
-  const named = parts.filter(Boolean);
+  const named = parts.flatMap((part) => part || []);
   if (named.length === 0) return undefined;
-  const more = named.length > NAMES_SHOWN ? ` and ${named.length - NAMES_SHOWN} more` : "";
   const digest = createHash("sha256").update(JSON.stringify(content)).digest("hex").slice(0, 16);
-  return { digest, summary: named.slice(0, NAMES_SHOWN).join(", ") + more };
+  return { digest, summary: someNames(named, NAMES_SHOWN) };
 }
 
 /** Undefined for one that adds nothing. A name is no part of it. */

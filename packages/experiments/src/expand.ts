@@ -6,6 +6,7 @@ import {
   FACTORS,
   type Factor,
   InputError,
+  isRecord,
   MAX_AGENTS_PER_RUN,
   MAX_TRIALS_PER_RUN,
   type Matrix,
@@ -14,13 +15,13 @@ import {
   type RunSpec,
   shortened,
 } from "@loopyard/contract";
-import { canonical, isRecord, type Level, readLevels, toldApart } from "./levels.ts";
+import { canonical, type Level, readLevels, toldApart } from "./levels.ts";
 
 /** Each entry holds its own copy of its context, and a run's spec is sent whole. */
-export const MAX_EXPANDED_BYTES = 12 * 2 ** 20;
+const MAX_EXPANDED_BYTES = 12 * 2 ** 20;
 const MAX_NAME = 190;
 
-export interface Expansion {
+interface Expansion {
   spec: RunSpec;
   /** Moves a mistake in an entry to the level that it comes from. */
   locate(mistake: Mistake): Mistake;

@@ -1,6 +1,6 @@
 export { componentsOf, confounding, differing } from "./components.ts";
 export { conditionsOf } from "./conditions.ts";
-export { checkMatrixSize, type Expansion, expandMatrix } from "./expand.ts";
+export { checkMatrixSize, expandMatrix } from "./expand.ts";
 export { inertFactorsOf } from "./inert.ts";
 export { isNothing, looksLikePath } from "./levels.ts";
 export { reportEffects } from "./report.ts";

@@ -7,6 +7,7 @@ import {
   type Factor,
   fieldPath,
   InputError,
+  isRecord,
   loopSchema,
   parseInput,
   shortened,
@@ -28,9 +29,6 @@ const MAX_LABEL = 60;
 /** The ways to write a context or an environment that adds nothing. */
 export const isNothing = (level: unknown) =>
   [null, "none", "default", "off", false].some((word) => word === level);
-
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** One word with a folder or an extension in it, which nobody means as a prompt. */
 export const looksLikePath = (text: string) =>

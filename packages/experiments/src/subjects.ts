@@ -1,5 +1,5 @@
 // What a report is made from.
-import { type AgentSpec, InputError, type Loop, type Stage } from "@loopyard/contract";
+import { type AgentSpec, InputError, type Loop, type Stage, someNames } from "@loopyard/contract";
 import { mean, type Scores } from "@loopyard/statistics";
 import type { Components } from "./components.ts";
 
@@ -53,9 +53,7 @@ export function tasksOfMany(subjects: readonly Subject[], key: "version" | "imag
   return [...byTask].filter(([, values]) => values.size > 1);
 }
 
-export const someTasks = (names: string[]) =>
-  names.slice(0, MAX_TASKS_NAMED).join(", ") +
-  (names.length > MAX_TASKS_NAMED ? ` and ${names.length - MAX_TASKS_NAMED} more` : "");
+export const someTasks = (names: string[]) => someNames(names, MAX_TASKS_NAMED);
 
 export function checkVersions(subjects: readonly Subject[]): void {
   const mixed = tasksOfMany(subjects, "version").map(

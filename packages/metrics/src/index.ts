@@ -7,7 +7,6 @@ export * from "./outcome.ts";
 export * from "./plan-figures.ts";
 export * from "./plan-file.ts";
 export * from "./results.ts";
-export { type Spend, spendOf } from "./spend.ts";
 export { unitsNeverPassed } from "./stages.ts";
 export { trajectoryOf } from "./trajectory.ts";
 export { turnsOf } from "./turns.ts";

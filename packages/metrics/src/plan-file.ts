@@ -1,5 +1,5 @@
 // Reads the text of an agent's plan. It is lenient wherever the meaning is beyond doubt.
-import { type AgentPlan, type EventOf, messageOf, PLAN_PATH } from "@loopyard/contract";
+import { type AgentPlan, type EventOf, isRecord, messageOf, PLAN_PATH } from "@loopyard/contract";
 import { type Node, prerequisitesFirst } from "@loopyard/scheduler";
 
 export const PLAN_LIMITS = { bytes: 16 * 1024 * 1024, nodes: 100_000, edges: 500_000, id: 500 };
@@ -16,9 +16,6 @@ export const noPlan = (why: string): PlanReading => ({
 
 /** Says what is wrong with the file, in words that follow its name. */
 class Unreadable extends Error {}
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 function jsonOf(text: string): unknown {
   // Trimming takes a byte order mark too.

@@ -18,7 +18,7 @@ export function graphOf(nodes: readonly Node[]): DirectedGraph {
   return graph;
 }
 
-export const keyOf = (id: string) => `:${id}`;
+const keyOf = (id: string) => `:${id}`;
 export const idOf = (key: string) => key.slice(1);
 
 /** Each unit's layer. The graph must have no cycle. */

@@ -29,7 +29,7 @@ export interface Standing {
 }
 
 /** Sums over all checkpoints so far. */
-export interface Totals {
+interface Totals {
   checkpoints: number;
   obligations: number;
   regressionEvents: number;

@@ -1,5 +1,4 @@
-import type { BoardRow } from "@loopyard/contract";
-import { shortened } from "@loopyard/contract";
+import { type BoardRow, shortened } from "@loopyard/contract";
 import { scaleLinear, scaleLog } from "d3-scale";
 import { Empty } from "../ui/Async.tsx";
 import { counted, money, percent, range } from "../ui/format.ts";

@@ -15,7 +15,7 @@ import { visible } from "../ui/text.ts";
 import { HeatMap } from "./HeatMap.tsx";
 
 /** How a version's name is shown. */
-export type NameOf = (name: string) => ReactNode;
+type NameOf = (name: string) => ReactNode;
 
 interface StatisticsProps {
   stats: EnsembleStats;
@@ -27,7 +27,7 @@ interface StatisticsProps {
 
 const figure = (value: number | null) => (value === null ? NONE : casesText(value));
 
-export const Names = ({ names, nameOf }: { names: string[]; nameOf: NameOf }) => (
+const Names = ({ names, nameOf }: { names: string[]; nameOf: NameOf }) => (
   <ul className="names">
     {[...names.entries()].map(([at, name]) => (
       <li key={at}>{nameOf(name)}</li>

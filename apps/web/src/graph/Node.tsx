@@ -1,5 +1,4 @@
-import type { UnitState } from "@loopyard/contract";
-import { shortened } from "@loopyard/contract";
+import { shortened, type UnitState } from "@loopyard/contract";
 import { memo } from "react";
 import { LOOKS } from "../ui/Badge.tsx";
 import { ICONS } from "../ui/Icon.tsx";

@@ -7,7 +7,7 @@ export interface GraphUnit {
   tested: boolean;
 }
 
-export interface Point {
+interface Point {
   x: number;
   y: number;
 }

@@ -1,5 +1,4 @@
-import type { RunGrid } from "@loopyard/contract";
-import { shortened } from "@loopyard/contract";
+import { type RunGrid, shortened } from "@loopyard/contract";
 import { Link } from "react-router";
 import { trialPath } from "../data/paths.ts";
 import { counted } from "../ui/format.ts";

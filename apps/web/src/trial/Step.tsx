@@ -1,5 +1,4 @@
-import type { TranscriptEntry, TrialView } from "@loopyard/contract";
-import { shortened } from "@loopyard/contract";
+import { shortened, type TranscriptEntry, type TrialView } from "@loopyard/contract";
 import { memo, useState } from "react";
 import { useSource } from "../data/source.ts";
 import { clock } from "../ui/format.ts";

@@ -2,7 +2,7 @@ import type { Timeline } from "@loopyard/contract";
 import type { Standing } from "../graph/Node.tsx";
 
 /** A standing that holds from one position in the list of checkpoints until the next stretch. */
-export interface Stretch extends Standing {
+interface Stretch extends Standing {
   from: number;
 }
 

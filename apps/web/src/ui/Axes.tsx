@@ -1,6 +1,6 @@
 import type { ScaleLinear } from "d3-scale";
 
-export type Scale = ScaleLinear<number, number>;
+type Scale = ScaleLinear<number, number>;
 
 interface AxesProps {
   x: Scale;

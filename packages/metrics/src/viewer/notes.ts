@@ -3,16 +3,14 @@ import {
   describeVerdict,
   type EventBody,
   type EventOf,
+  someNames,
   type TranscriptEntry,
 } from "@loopyard/contract";
 import { safetyNote } from "../safety.ts";
 
 const NAMES_SHOWN = 10;
 
-function some(names: string[], count = names.length): string {
-  const shown = names.slice(0, NAMES_SHOWN);
-  return shown.join(", ") + (count > shown.length ? ` and ${count - shown.length} more` : "");
-}
+const some = (names: string[], count?: number) => someNames(names, NAMES_SHOWN, count);
 
 const seconds = (ms: number) => `${Math.round(ms / 100) / 10} s`;
 

@@ -2,7 +2,7 @@ import type { UnitTests } from "@loopyard/contract";
 import { at } from "@loopyard/scheduler";
 import type { Cell, Frame } from "./frames.ts";
 
-export const MAX_TESTS_SHOWN = 500;
+const MAX_TESTS_SHOWN = 500;
 
 /** For each of the tests, the latest checkpoint before `frame` at which it passed. */
 function lastPasses(frame: Frame, row: number, tests: string[]): Map<string, number> {
