@@ -52,6 +52,8 @@ const askedLoopSchema = loopSchema.partial();
 
 export type LoopParts = Omit<Loop, "policy" | "rounds" | "stop" | "feedback" | "disclosure">;
 
+const saysAnything = (settings: object = {}) => Object.keys(settings).length > 0;
+
 /** The parts of a loop that are switched on, in one order however they were written. */
 export function partsOfLoop(loop: Partial<Loop>): LoopParts {
   const { policy, rounds, stop, feedback, disclosure, guard, guardModel, locked, gate, ...rest } =
@@ -65,9 +67,10 @@ export function partsOfLoop(loop: Partial<Loop>): LoopParts {
         ...(guardModel && { guardModel }),
         ...(locked?.length && { locked: [...new Set(locked)].sort() }),
       }),
-    ...(gate && gate !== "none" && { gate }),
-    ...((isPipeline || gate === "baseline") && gateTests && { gateTests }),
-    ...(isPipeline && pipeline && { pipeline }),
+    // The pipeline has the gate built in, so it is one loop with and without this setting.
+    ...(!isPipeline && gate === "baseline" && { gate }),
+    ...((isPipeline || gate === "baseline") && saysAnything(gateTests) && { gateTests }),
+    ...(isPipeline && saysAnything(pipeline) && { pipeline }),
     ...others,
   };
 }

@@ -121,5 +121,8 @@ describe("the settings", () => {
     const settings = { pipeline: { attempts: 2 }, gateTests: { timeout: "1m" } };
     expect(partsOfLoop({ policy: "goal", ...settings })).toEqual({});
     expect(partsOfLoop({ policy: "pipeline", ...settings })).toEqual(settings);
+    const idle = { gate: "baseline", pipeline: {}, gateTests: {} };
+    expect(partsOfLoop({ policy: "pipeline", ...idle })).toEqual({});
+    expect(partsOfLoop({ policy: "goal", ...idle })).toEqual({ gate: "baseline" });
   });
 });
