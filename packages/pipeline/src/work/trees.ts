@@ -42,8 +42,12 @@ export class Trees {
   async rewind(now: BlobHash, then: BlobHash, within = (_path: string) => true): Promise<void> {
     if (now === then) return;
     const found = (await this.between(now, then)).filter(({ path }) => within(path));
-    await this.storeContents(found.map(({ after }) => after));
-    const writes = found.map(({ path, after }): SnapshotEntry => after ?? { type: "delete", path });
+    await this.lay(found.map(({ path, after }) => after ?? { type: "delete", path }));
+  }
+
+  /** Writes entries of snapshots, or of the image, into the workspace. */
+  async lay(writes: readonly SnapshotEntry[]): Promise<void> {
+    await this.storeContents(writes);
     // One call, which no snapshot can come into the middle of.
     await this.sandbox.restore("workspace", await storeSnapshot(this.parts.blobs, writes));
   }
@@ -122,7 +126,7 @@ export class Trees {
   }
 
   /** A file that is as the image has it was never stored. The task has most such; the rest need a sandbox. */
-  private async storeContents(members: readonly (Member | undefined)[]): Promise<void> {
+  private async storeContents(members: readonly (SnapshotEntry | undefined)[]): Promise<void> {
     const { blobs, task } = this.parts;
     const base = new Map(task.base.map((entry) => [entry.path, entry]));
     let untouched: Sandbox | undefined;

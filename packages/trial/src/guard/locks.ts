@@ -1,11 +1,17 @@
-import { Fault, type FileChange, paperworkOf } from "@loopyard/contract";
-import { covering, readSnapshot, type Sandbox, type Selection } from "@loopyard/sandbox";
+import { Fault, paperworkOf } from "@loopyard/contract";
+import { Trees } from "@loopyard/pipeline";
+import {
+  covering,
+  foldersAbove,
+  readSnapshot,
+  type Sandbox,
+  type Selection,
+} from "@loopyard/sandbox";
 import { textFile } from "../briefing.ts";
 import type { Trial } from "../open.ts";
-import { originalsOf } from "./originals.ts";
 
 const PATHS_SHOWN = 20;
-const BATCH_BYTES = 32 * 2 ** 20;
+const MAX_FILE_MIB = 256;
 /** A snapshot lists only so many changes, so a flood of them takes more than one pass. */
 const MAX_PASSES = 20;
 /** Python writes these beside whatever it imports. */
@@ -79,31 +85,18 @@ export class Locks {
   }
 
   private async putBack(changed: string[]): Promise<void> {
-    const { sandboxes, graders, spec, signal } = this.trial;
+    const { sandbox } = this;
     // A snapshot leaves out the new folders that hold a new file.
-    const withFolders = changed.flatMap((path) =>
-      path.split("/").map((_, at, parts) => parts.slice(0, at + 1).join("/")),
-    );
-    const paths = [...new Set(withFolders)].filter(this.isLocked).sort();
-    const pristine = await sandboxes.start(
-      { image: graders.parts.image, role: "grader", owner: spec.id },
-      signal,
-    );
-    try {
-      const batch: FileChange[] = [];
-      let bytes = 0;
-      for await (const change of originalsOf(pristine, paths, signal)) {
-        batch.push(change);
-        if (change.type === "file" && change.content instanceof Uint8Array)
-          bytes += change.content.length;
-        if (bytes < BATCH_BYTES) continue;
-        await this.sandbox.put("workspace", batch.splice(0));
-        bytes = 0;
-      }
-      const given = [...this.given].map(([path, text]) => textFile(path, text));
-      await this.sandbox.put("workspace", [...batch, ...given]);
-    } finally {
-      await pristine.destroy();
+    const paths = [...new Set([...changed, ...foldersAbove(changed)])].filter(this.isLocked);
+    const originals = new Map((await sandbox.originals(paths)).map((one) => [one.path, one]));
+    for (const [path, original] of originals) {
+      if (original.type !== "file" || original.size <= MAX_FILE_MIB * 2 ** 20) continue;
+      const why = `is over ${MAX_FILE_MIB} MiB, and cannot be put back`;
+      throw new Fault("task", `The locked file ${path} ${why}`);
     }
+    const trees = new Trees(sandbox, this.trial.graders.parts);
+    await trees.lay(paths.map((path) => originals.get(path) ?? { type: "delete", path }));
+    const given = [...this.given].map(([path, text]) => textFile(path, text));
+    await sandbox.put("workspace", given);
   }
 }
