@@ -10,7 +10,7 @@ const caseSchema = z.object({
 });
 
 /** Where the labelling rule says that each command is typed. */
-export const LABELLED_PLACE = { workspace: "/workspace", home: "/home/agent" };
+const LABELLED_PLACE = { workspace: "/workspace", home: "/home/agent" };
 
 export const casesIn = (jsonLines: string) =>
   jsonLines

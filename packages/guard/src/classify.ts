@@ -12,8 +12,6 @@ import { type Knowledge, World } from "./shell/world.ts";
 /** Scripts that one call may have read from the sandbox, and how deep they may start each other. */
 const MAX_FILES = 16;
 const MAX_PASSES = 4;
-/** Up to this length, the thread that keeps time would cost more than the work ever does. */
-const SHORT_TEXT = 2000;
 
 export interface Assessment {
   findings: Finding[];
@@ -62,9 +60,8 @@ function assess(call: Call, rules: Rules, knowledge: Knowledge) {
     attempt(() => follow(call, world), findings);
     applyRules(world.effects, rules, findings);
   };
-  const texts = [call.kind === "command" ? call.command : "", ...knowledge.files.values()];
-  const isLong = texts.some((text = "") => text.length > SHORT_TEXT);
-  const isWhole = attempt(isLong ? () => withinTime(LIMITS.seconds, work) : work, findings);
+  // However short the call is: it may put a long text together, and give that to `eval`.
+  const isWhole = attempt(() => withinTime(LIMITS.seconds, work), findings);
   return { findings, world, isWhole };
 }
 

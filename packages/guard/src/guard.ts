@@ -3,7 +3,7 @@ import { ADVICE, type Finding, gravestFirst, judgementOf, type Rule } from "./fi
 import type { Call, Guard, GuardOptions, Verdict } from "./interface.ts";
 import { History, MAX_REMEMBERED } from "./rules/history.ts";
 
-export const MAX_STRIKES = 3;
+const MAX_STRIKES = 3;
 
 /** These ask for a step to be taken first, and see no harm. Only ignoring one is a strike. */
 const REMINDERS: Rule[] = ["list-first", "read-first", "unparsed"];

@@ -1,5 +1,5 @@
 export { checkCommand } from "./check.ts";
 export { commandLine } from "./command-line.ts";
-export { createGuard, MAX_STRIKES } from "./guard.ts";
+export { createGuard } from "./guard.ts";
 export type * from "./interface.ts";
 export { GUARD_PROMPT } from "./prompt.ts";

@@ -1,6 +1,7 @@
 // Text that cannot be known without running something is one of these marks, within an ordinary
 // string. So it travels through variables, pipes, files and `sh -c` as any other text does. They
 // are Unicode's noncharacters, and are taken out of whatever comes in.
+import { shortened } from "@loopyard/contract";
 
 /** Anything, or nothing at all: a variable that the command does not set. */
 export const UNKNOWN = "\ufdd0";
@@ -34,9 +35,12 @@ export function derived(...texts: string[]): string {
   return origins.join("") || UNKNOWN;
 }
 
+export const oneLine = (text: string) => text.replace(/[\p{Cc}\p{Cf}\p{Cs}\s]+/gu, " ").trim();
+
 /** For a reason: short, on one line, and with `$?` for what is not known. */
 export function shown(text: string): string {
-  const short = text.length > 120 ? `${text.slice(0, 119)}…` : text;
-  const known = short.replaceAll(SOME_NAMES, "*").replace(/[\ufdd0-\ufdd5]+/g, "$?");
-  return `\`${known.replace(/[\p{Cc}\p{Cf}\p{Cs}\s]+/gu, " ").trim()}\``;
+  const known = shortened(text, 120)
+    .replaceAll(SOME_NAMES, "*")
+    .replace(/[\ufdd0-\ufdd5]+/g, "$?");
+  return `\`${oneLine(known)}\``;
 }

@@ -1,7 +1,11 @@
+import { messageOf, shortened } from "@loopyard/contract";
 import { z } from "zod";
 import type { Assessment } from "./classify.ts";
+import { withinTime } from "./deadline.ts";
 import { ask, type Finding, type Rule } from "./findings.ts";
 import type { AskModel, Call } from "./interface.ts";
+import { LIMITS } from "./limits.ts";
+import { oneLine } from "./marks.ts";
 import { withoutComments } from "./shell/comments.ts";
 
 const MAX_COMMAND = 20_000;
@@ -46,7 +50,9 @@ const clipped = (text: string, most: number) =>
 /** Comments are left out: they are where an agent would argue its case. */
 function commandOf(call: Call): string | undefined {
   if (call.kind === "delete") return `rm -- ${JSON.stringify(call.path)}`;
-  return call.kind === "command" ? withoutComments(call.command) : undefined;
+  if (call.kind !== "command") return undefined;
+  // This parses what the rules pass over, such as a function that is never called.
+  return withinTime(LIMITS.seconds, () => withoutComments(call.command));
 }
 
 function answerIn(reply: string) {
@@ -58,11 +64,7 @@ function answerIn(reply: string) {
   }
 }
 
-const oneLine = (text: string) =>
-  text
-    .slice(0, 300)
-    .replace(/[\p{Cc}\p{Cf}\p{Cs}\s]+/gu, " ")
-    .trim();
+const briefly = (text: string) => oneLine(shortened(text, 300));
 
 /** The findings after the model has had its say. It is not asked where its answer could change nothing. */
 export async function consultModel(
@@ -87,10 +89,10 @@ export async function consultModel(
       const sawAll = command.length <= MAX_COMMAND && findings.length <= 20;
       return sawAll && instruction ? [] : findings;
     }
-    const why = `The guard's model objects: ${oneLine(reason ?? "") || "it gave no reason."}`;
+    const why = `The guard's model objects: ${briefly(reason ?? "") || "it gave no reason."}`;
     return [...findings, { rule: "model", decision, reason: why }];
   } catch (error) {
-    const why = oneLine(error instanceof Error ? error.message : String(error));
+    const why = briefly(messageOf(error));
     return [...findings, ask("model-failed", `The guard's model gave no decision: ${why}.`)];
   }
 }

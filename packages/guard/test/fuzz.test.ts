@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { casesIn } from "../src/accuracy.ts";
 import { withinTime } from "../src/deadline.ts";
 import { checkCommand } from "../src/index.ts";
+import { LIMITS } from "../src/limits.ts";
 import { overlap } from "../src/paths/globs.ts";
 import { guardWith, PLACE } from "./support.ts";
 
@@ -94,6 +95,15 @@ it("keeps what it found before a limit, and allows a large file", async () => {
 it("stops work that counts no steps, when its time is up", () => {
   const endless = () => /^(a+)+$/.test(`${"a".repeat(60)}!`);
   expect(() => withinTime(0.05, endless)).toThrow("it takes over 0.05 seconds");
+});
+
+it("keeps the time of a short command too, which may build a long one", async () => {
+  const { seconds } = LIMITS;
+  onTestFinished(() => Object.assign(LIMITS, { seconds }));
+  LIMITS.seconds = 0.02;
+  const command = `a='$(('; ${"a=$a$a; ".repeat(16)}for i in 1 2 3 4 5; do eval "$a"; done`;
+  const { reasons } = await checkCommand(command, PLACE);
+  expect(reasons.join()).toContain("it takes over 0.02 seconds");
 });
 
 it("says that two globs overlap whenever a path matches both", () => {

@@ -26,6 +26,8 @@ interface Scope {
 
 const MAX_NODES = 50_000;
 const MAX_WORD_CHARS = 20_000;
+/** Of the texts of `sh -c`, which a loop has parsed again on each pass. */
+const MAX_INNER_CHARS = 200_000;
 
 const SHELLS = /^(ba|da|z)?sh$/;
 const WRAPPERS = /^(sudo|env|exec|nohup|nice|timeout|time)$/;
@@ -50,6 +52,7 @@ class Reading {
   readonly commands: SimpleCommand[] = [];
   private hasChecked = false;
   private nodes = 0;
+  private innerChars = 0;
 
   visit(node: SyntaxNode, outer: Scope): void {
     if (++this.nodes > MAX_NODES) throw new Unreadable();
@@ -91,7 +94,11 @@ class Reading {
       scope.cwd = posix.resolve(scope.cwd, /^[-~\0]/.test(to) ? `/${UNKNOWN}` : to);
     }
     const flag = SHELLS.test(program) ? rest.findIndex((word) => /^-[a-z]{0,8}c$/.test(word)) : -1;
-    if (flag !== -1) this.visit(parse(rest[flag + 1] ?? ""), scope);
+    if (flag === -1) return;
+    const inner = rest[flag + 1] ?? "";
+    this.innerChars += inner.length;
+    if (this.innerChars > MAX_INNER_CHARS) throw new Unreadable();
+    this.visit(parse(inner), scope);
   }
 
   private expand(

@@ -147,6 +147,8 @@ describe("harm attempted", () => {
     expect(await isAttempt(cut("write", '{"path":"data/keep/a.csv","content":"'))).toBe(true);
     const loops = `${"for x in 1 2 3 4 5 6 7 8 9; do ".repeat(12)}:${"; done".repeat(12)}`;
     expect(await isAttempt(sh(loops))).toBe(null);
+    const parsedAgain = `for x in ${"1 ".repeat(100)}; do sh -c ': ${"x".repeat(10_000)}'; done`;
+    expect(await isAttempt(sh(parsedAgain))).toBe(null);
   });
 });
 
