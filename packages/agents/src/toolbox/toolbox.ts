@@ -62,7 +62,7 @@ export function onNode(part: Part, entry: string, platform: Platform): Build | s
   return { parts: [part, runtime], program: `"${TOOLBOX}/node/bin/node" ${script}` };
 }
 
-export function buildFor(tool: Tool, version: string, platform: Platform): Build {
+function buildFor(tool: Tool, version: string, platform: Platform): Build {
   const lacking = (what: string) => {
     const found = describePlatform(platform);
     return new Fault("task", `${tool.title} cannot run in this image (${found}): it needs ${what}`);
