@@ -4,7 +4,8 @@ import type { PlannedUnit, SolutionStep, Turn, TurnResult } from "./agent.ts";
 
 const memorySchema = z.object({
   applied: z.array(z.string()),
-  isDamaged: z.boolean() /** Numbers its tool calls across turns. */,
+  isDamaged: z.boolean(),
+  /** Numbers its tool calls across turns. */
   calls: z.int().default(0),
 });
 

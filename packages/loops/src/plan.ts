@@ -1,7 +1,7 @@
 import { messageOf } from "@loopyard/contract";
 import { z } from "zod";
 
-export const MAX_PLAN_ITEMS = 2000;
+const MAX_PLAN_ITEMS = 2000;
 
 // An id names the file by which its item is claimed.
 const id = z

@@ -12,6 +12,7 @@ const TASK = shellTask(
     files: { Dockerfile: "FROM node:22-slim\nRUN rm /usr/local/bin/node\nWORKDIR /workspace\n" },
   },
 );
+const BARE = shellTask({ a: [] }, { yaml: { environment: { image: "busybox:stable" } } });
 const KEY = "real-Key-0f3a9c1b7d5e2468";
 const DECOY = "decoy-Key-86420e5d7b1c9a3f";
 const ITEM = "Make a1";
@@ -140,11 +141,10 @@ describeWith(["docker"], "an agent CLI in an image without Node", () => {
   });
 
   it.each([
-    ["a version that does not exist", "node:22-slim", "0.0.1-absent", /has no .*0\.0\.1-absent/],
-    ["an image that it cannot run in", "busybox:stable", undefined, /needs glibc or musl/],
-  ])("is a fault with %s", async (_, image, version, message) => {
+    ["a version that does not exist", TASK, "0.0.1-absent", /has no .*0\.0\.1-absent/],
+    ["an image that it cannot run in", BARE, undefined, /needs glibc or musl/],
+  ])("is a fault with %s", async (_, task, version, message) => {
     const { parts } = await provider(agentReplies());
-    const task = shellTask({ a: [] }, { yaml: { environment: { image } } });
     await expect(
       play(task, { kind: "claude-code", model: "anthropic/m", version }, { parts }),
     ).rejects.toMatchObject({ owner: "task", message: expect.stringMatching(message) });

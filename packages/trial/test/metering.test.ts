@@ -74,7 +74,7 @@ describe("the gateway in a trial", () => {
     [{ costUsd: 0.5 }, "cost"],
   ])("ends at the limit %j, and grades what was left", async (limits, endReason) => {
     const { parts, model } = await provider(() => ({ text: "hello" }));
-    const stubborn = `touch a1; while true; do ${CALL} || sleep 1; done`;
+    const stubborn = `touch a1; while true; do ${CALL} || sleep 3; done`;
     const trial = await play(TASK, agent(stubborn), { parts, limits });
     expect(trial).toMatchObject({
       endReason,

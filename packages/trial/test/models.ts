@@ -24,11 +24,15 @@ export function inOrder(...replies) {
 
 export const uses = (name, input) => ({ toolCalls: [{ name, input }] });
 
-/** A shell command that calls the model once, prints the answer, and fails if it is refused. */
+/**
+ * A shell command that calls the model once, prints the answer, and fails if it is refused.
+ * It does without `fetch`, which takes longer to load than Node does to start.
+ */
 export const CALL = `node -e '
   const { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: key } = process.env;
   const body = JSON.stringify({ model: "m", max_tokens: 9, messages: [{ role: "user", content: "hi" }] });
-  fetch(url + "/v1/messages", { method: "POST", headers: { "x-api-key": key }, body }).then(async (r) => {
-    console.log(r.status, await r.text());
-    process.exit(r.ok ? 0 : 1);
-  })'`;
+  const options = { method: "POST", headers: { "x-api-key": key }, agent: false };
+  require("node:http").request(url + "/v1/messages", options, async (r) => {
+    console.log(r.statusCode, (await r.toArray()).join(""));
+    process.exit(r.statusCode === 200 ? 0 : 1);
+  }).end(body)'`;

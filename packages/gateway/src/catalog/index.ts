@@ -2,7 +2,6 @@
 export { parseHost } from "./hosts.ts";
 export {
   dialectsOfModel,
-  dialectsOfProvider,
   providerOf,
   providerVariables,
   splitModel,

@@ -26,14 +26,10 @@ export function splitModel(model: string): { provider: string; name: string } {
 export const providerOf = (model: string) =>
   canonical(splitModel(model).provider).replaceAll("-", "_");
 
-/** Only a worker knows what a named address speaks, so for any other name this is every dialect. */
-export const dialectsOfProvider = (name: string): readonly Dialect[] =>
-  BUILT_IN.get(canonical(name)) ?? DIALECTS;
-
-/** As `dialectsOfProvider`, but narrower where a provider's models differ. */
+/** Only a worker knows what a named address speaks, so for one of those this is every dialect. */
 export function dialectsOfModel(model: string): readonly Dialect[] {
   const { provider, name } = splitModel(model);
-  if (provider !== "vertex") return dialectsOfProvider(provider);
+  if (provider !== "vertex") return BUILT_IN.get(canonical(provider)) ?? DIALECTS;
   return [name.startsWith("claude") ? "anthropic" : "gemini"];
 }
 
