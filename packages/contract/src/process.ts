@@ -39,6 +39,16 @@ export const pipelineSettingsSchema = closedObject({
 });
 export type PipelineSettings = z.infer<typeof pipelineSettingsSchema>;
 
+export const PIPELINE_DEFAULTS: Required<PipelineSettings> = {
+  attempts: 3,
+  maxFiles: 5000,
+  maxLines: 500_000,
+  maxBytes: MAX_PATCH_BYTES / 2,
+  maxInput: 50_000,
+  sensitive: [],
+  allow: [],
+};
+
 /** How the gate runs the workspace's tests, where it should not find that out itself. */
 export const gateTestsSchema = closedObject({
   command: script.optional(),

@@ -2,7 +2,12 @@ import { z } from "zod";
 import { agentEnvironmentSchema, contextSchema, FACTORS } from "./conditions.ts";
 import { durationSchema } from "./duration.ts";
 import { closedObject, line } from "./parse.ts";
-import { gateTestsSchema, pipelineSettingsSchema } from "./process.ts";
+import {
+  gateTestsSchema,
+  PIPELINE_DEFAULTS,
+  type PipelineSettings,
+  pipelineSettingsSchema,
+} from "./process.ts";
 import { PROTOCOL_NAMES, type ProtocolName } from "./protocols.ts";
 import { DISCLOSURES } from "./task.ts";
 import { workspaceGlob } from "./task-file.ts";
@@ -52,25 +57,37 @@ const askedLoopSchema = loopSchema.partial();
 
 export type LoopParts = Omit<Loop, "policy" | "rounds" | "stop" | "feedback" | "disclosure">;
 
-const saysAnything = (settings: object = {}) => Object.keys(settings).length > 0;
+const inOrder = (globs: readonly string[] = []) => [...new Set(globs)].sort();
 
-/** The parts of a loop that are switched on, in one order however they were written. */
+function beyondDefaults({ sensitive, allow, ...limits }: PipelineSettings = {}): PipelineSettings {
+  const all = Object.entries({ ...limits, sensitive: inOrder(sensitive), allow: inOrder(allow) });
+  const isSet = ([key, value]: [string, unknown]) =>
+    JSON.stringify(value) !== JSON.stringify(PIPELINE_DEFAULTS[key as keyof PipelineSettings]);
+  return Object.fromEntries(all.filter(isSet));
+}
+
+/**
+ * The parts of a loop that are switched on. Loops that play alike give the same, in the same order:
+ * otherwise another spelling would get an agent a fresh row on the board.
+ */
 export function partsOfLoop(loop: Partial<Loop>): LoopParts {
   const { policy, rounds, stop, feedback, disclosure, guard, guardModel, locked, gate, ...rest } =
     askedLoopSchema.parse(loop);
-  const { gateTests, pipeline, ...others } = rest;
+  const { gateTests = {}, pipeline: settings, ...others } = rest;
   const isPipeline = policy === "pipeline";
+  const pipeline = beyondDefaults(settings);
+  const hasAny = (values: object) => Object.keys(values).length > 0;
   return {
     ...(guard &&
       guard !== "off" && {
         guard,
         ...(guardModel && { guardModel }),
-        ...(locked?.length && { locked: [...new Set(locked)].sort() }),
+        ...(locked?.length && { locked: inOrder(locked) }),
       }),
-    // The pipeline has the gate built in, so it is one loop with and without this setting.
-    ...(!isPipeline && gate === "baseline" && { gate }),
-    ...((isPipeline || gate === "baseline") && saysAnything(gateTests) && { gateTests }),
-    ...(isPipeline && saysAnything(pipeline) && { pipeline }),
+    // The pipeline has the gate built in.
+    ...(gate === "baseline" && !isPipeline && { gate }),
+    ...((isPipeline || gate === "baseline") && hasAny(gateTests) && { gateTests }),
+    ...(isPipeline && hasAny(pipeline) && { pipeline }),
     ...others,
   };
 }

@@ -34,7 +34,7 @@ export function componentsOf(system: System): Components {
     feedback: protocol.feedback,
     ...(!isSingle && { rounds: String(rounds) }),
     guard: listed([guard ?? "off", ...inWords({ guardModel, locked })]),
-    gate: listed(gate ? [gate, ...inWords({ gateTests })] : []),
+    ...(policy !== "pipeline" && { gate: listed(gate ? [gate, ...inWords({ gateTests })] : []) }),
     context: settings.context ?? "none",
     environment: settings.environment ?? "default",
     disclosure: protocol.disclosure ?? "the task's",

@@ -136,7 +136,17 @@ describe("the effects of a run without a matrix", () => {
     const { effects, entries, warnings } = report([once, entry("a", {}, 20), entry("b", {}, 10)]);
     expect(effects).toMatchObject([{ factor: "loop", resolveRate: { value: 0.75 } }]);
     expect([entries[1].trials.counted, warnings]).toEqual([40, []]);
-    expect(report([once])).toMatchObject({ effects: [], warnings: [/nothing to compare/] });
+    expect(report([once])).toMatchObject({
+      effects: [],
+      warnings: [expect.stringContaining("nothing to compare")],
+    });
+  });
+
+  it("takes the pipeline, with its own gate, for one change from a gated loop", () => {
+    const gated = entry("gated", { gate: "baseline" });
+    const { effects, warnings } = report([gated, entry("roles", { policy: "pipeline" }, 15)]);
+    expect(effects).toMatchObject([{ factor: "loop", level: "pipeline", against: "continuation" }]);
+    expect(warnings).toEqual([]);
   });
 
   it("averages a stage over the trials in which it is known", () => {

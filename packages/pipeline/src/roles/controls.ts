@@ -1,19 +1,14 @@
 // What a patch may touch and hold.
 import { dirname, isAbsolute, join } from "node:path/posix";
-import { type Control, MAX_PATCH_BYTES, type PipelineSettings } from "@loopyard/contract";
+import { type Control, PIPELINE_DEFAULTS, type PipelineSettings } from "@loopyard/contract";
 import type { Diff, PathChange } from "@loopyard/loops";
 import { covering } from "@loopyard/sandbox";
 
 export type Limits = Required<PipelineSettings>;
 
 export const limitsOf = (settings: PipelineSettings = {}): Limits => ({
-  attempts: settings.attempts ?? 3,
-  maxFiles: settings.maxFiles ?? 5000,
-  maxLines: settings.maxLines ?? 500_000,
-  maxBytes: settings.maxBytes ?? MAX_PATCH_BYTES / 2,
-  maxInput: settings.maxInput ?? 50_000,
-  sensitive: settings.sensitive ?? [],
-  allow: settings.allow ?? [],
+  ...PIPELINE_DEFAULTS,
+  ...settings,
 });
 
 /** What a control found, before it is known whose turn it was. */
