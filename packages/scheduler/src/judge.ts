@@ -7,9 +7,9 @@ export function judge(
   before: Standing,
   results: OwnerResults | undefined,
 ): Pick<Standing, "tests" | "marks" | "complete"> {
+  const parents = owner.learns && results ? parentsIn(results) : undefined;
   const passed = (test: string) =>
-    results?.tests.get(test)?.status === "passed" ||
-    (owner.learns && passesAsParent(results, test));
+    wasSeen(results, test) ? results?.tests.get(test)?.status === "passed" : parents?.get(test);
   const tests = owner.learns && results ? withNewlySeen(before, results) : before.tests;
   const marks = tests.map((test, index): Mark => {
     if (passed(test)) return "passing";
@@ -26,13 +26,20 @@ export function judge(
 const wasSeen = (results: OwnerResults | undefined, test: string) =>
   (results?.tests.get(test)?.status ?? "missing") !== "missing";
 
-/** A test that throws before it declares its subtests is seen by its own name only while it fails. */
-function passesAsParent(results: OwnerResults | undefined, parent: string): boolean {
-  if (!results || wasSeen(results, parent)) return false;
-  const subtests = [...results.tests.values()].filter(
-    ({ test, status }) => status !== "missing" && test.startsWith(`${parent} > `),
-  );
-  return subtests.length > 0 && subtests.every(({ status }) => status === "passed");
+/**
+ * For each test with subtests, whether they all pass. That stands for its own result, since a test
+ * that throws before it declares its subtests is seen by its own name only while it fails.
+ */
+function parentsIn({ tests }: OwnerResults): Map<string, boolean> {
+  const parents = new Map<string, boolean>();
+  for (const { test, status } of tests.values()) {
+    if (status === "missing") continue;
+    for (let end = test.indexOf(" > "); end !== -1; end = test.indexOf(" > ", end + 1)) {
+      const parent = test.slice(0, end);
+      parents.set(parent, status === "passed" && parents.get(parent) !== false);
+    }
+  }
+  return parents;
 }
 
 function withNewlySeen({ tests, retired }: Standing, results: OwnerResults): readonly string[] {

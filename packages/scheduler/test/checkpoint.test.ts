@@ -126,6 +126,22 @@ describe("without a calibration", () => {
     grade({ x: "passed", y: "failed", unseen: "missing" });
     expect(grade({ x: "passed" })).toMatchObject({ resolved: false, testsReleased: 2 });
   });
+
+  it("passes a test that no longer reports by its own name when all of its subtests pass", () => {
+    const grade = start();
+    grade({ "s > x": "failed", s: "failed" });
+    expect(grade({ "s > x > 1": "passed", "s > y": "failed" }).testsPassing).toBe(2);
+    expect(grade({ "s > x > 1": "passed", "s > y": "passed", s: "failed" }).testsPassing).toBe(3);
+    expect(grade({ "s > x > 1": "passed", "s > y": "passed" }).resolved).toBe(true);
+  });
+
+  it("takes a unit whose 50,000 tests all go missing", () => {
+    const grade = start();
+    const all = (status) =>
+      Object.fromEntries(Array.from({ length: 50_000 }, (_, n) => [`t${n}`, status]));
+    grade(all("passed"));
+    expect(grade(all("missing")).regressions).toHaveLength(50_000);
+  });
 });
 
 const scenarios = fc
