@@ -20,6 +20,8 @@ export interface Options {
   input?: string;
   /** Another copy of the command. */
   bin?: string;
+  /** What it ends with, if not the current test. */
+  owner?: { onTestFinished: typeof onTestFinished };
 }
 
 export interface Outcome {
@@ -34,7 +36,7 @@ export interface Outcome {
 export const eventually = <Value>(check: () => Value | Promise<Value>) =>
   vi.waitFor(check, { timeout: 100_000, interval: 100 });
 
-function cleanEnvironment(): Record<string, string | undefined> {
+function cleanEnvironment(owner: Options["owner"]): Record<string, string | undefined> {
   // Further authorities are of no use on loopback, and slow each start of Node fivefold.
   const isOwn =
     /^(LOOPYARD_(?!SIDECAR_IMAGE)|(DATABASE_URL|REDIS_URL|FORCE_COLOR|NODE_EXTRA_CA_CERTS)$)/;
@@ -43,14 +45,15 @@ function cleanEnvironment(): Record<string, string | undefined> {
     ([name]) => !isOwn.test(name) && (!(name in keys) || /proxy$/i.test(name)),
   );
   // A test that names no data folder must still stay out of the developer's.
-  return { ...Object.fromEntries(kept), XDG_DATA_HOME: scratch() };
+  return { ...Object.fromEntries(kept), XDG_DATA_HOME: scratch({}, owner) };
 }
 
 /** Starts the command. It is ended with the test, if it has not ended by itself. */
-export function startLoopyard(args: string[], { env, cwd, input, bin = BIN }: Options = {}) {
+export function startLoopyard(args: string[], options: Options = {}) {
+  const { env, cwd, input, bin = BIN, owner = { onTestFinished } } = options;
   const child = spawn(process.execPath, [bin, ...args], {
     cwd,
-    env: { ...cleanEnvironment(), ...env },
+    env: { ...cleanEnvironment(owner), ...env },
   });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) {
@@ -67,7 +70,7 @@ export function startLoopyard(args: string[], { env, cwd, input, bin = BIN }: Op
   const ended = new Promise<Outcome>((resolve) =>
     child.on("close", (status) => resolve({ status, ...output, json })),
   );
-  onTestFinished(async () => {
+  owner.onTestFinished(async () => {
     child.kill("SIGTERM");
     await ended;
   });
