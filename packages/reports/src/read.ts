@@ -1,4 +1,4 @@
-import type { ReportFormat } from "@loopyard/contract";
+import { messageOf, type ReportFormat } from "@loopyard/contract";
 import { ctrf } from "./ctrf.ts";
 import { readExitCode } from "./exit-code.ts";
 import { goJson } from "./go-json.ts";
@@ -40,8 +40,7 @@ export function readReport(
     DIALECTS[format].read(text, report);
     return report.finish();
   } catch (error) {
-    const reason = error instanceof Error ? error.message : String(error);
-    return unreadable(`The ${format} report cannot be read: ${reason}`);
+    return unreadable(`The ${format} report cannot be read: ${messageOf(error)}`);
   }
 }
 

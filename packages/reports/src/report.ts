@@ -20,7 +20,7 @@ export interface Dialect {
   read(text: string, report: ReportBuilder): void;
 }
 
-export const ID_SEPARATOR = " > ";
+const ID_SEPARATOR = " > ";
 export const MAX_MESSAGE_CHARS = 500;
 const MAX_PROBLEMS = 50;
 // A suite's name is repeated in every id below it, so ids can far outgrow the report.

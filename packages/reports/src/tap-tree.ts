@@ -1,6 +1,6 @@
 import type { Point, TapLine } from "./tap-lines.ts";
 
-export interface Entry {
+interface Entry {
   point: Point;
   children?: Level;
   /** The stream ended before this parent's own line, so the point is made from its heading. */

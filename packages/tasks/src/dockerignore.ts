@@ -1,7 +1,7 @@
 // It is Docker's client that reads .dockerignore. The engine builds with all that it is sent.
 import { type FileEntry, MAX_GLOB_LENGTH } from "@loopyard/contract";
 import picomatch from "picomatch";
-import type { Files } from "./loopsbench/files.ts";
+import type { Files } from "./files.ts";
 import { mistakeAt } from "./mistakes.ts";
 import { childOf, tidyPath } from "./tree/paths.ts";
 

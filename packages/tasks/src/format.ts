@@ -10,7 +10,6 @@ export interface TaskSource {
 }
 
 export interface TaskFormat {
-  name: string;
   /** The file at the top of a folder that marks it as a task of this format. */
   manifest: string;
   /** For a manifest that formats share: whether a folder with these names at its top is this one's. */

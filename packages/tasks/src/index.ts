@@ -3,12 +3,10 @@ export {
   type Collection,
   collectionInArchive,
   collectionInFolder,
-  type UnpackOptions,
 } from "./collection/collection.ts";
 export { MAX_BUNDLE_BYTES, MAX_TREE_BYTES, MAX_UNITS } from "./limits.ts";
 export { isTaskFolder, readTask } from "./read.ts";
 export {
-  type SolutionOptions,
   type SolutionStep,
   solutionChanges,
   solutionSteps,

@@ -15,6 +15,15 @@ export function withoutMark(bytes: Uint8Array): Buffer {
   return buffer.subarray(buffer.toString("hex", 0, 3) === "efbbbf" ? 3 : 0);
 }
 
+/**
+ * A script or a patch in Latin-1, a character a byte, so that any encoding survives. It may well
+ * mean a CR, so its CRLFs are changed only if it has no other line ends.
+ */
+export function programText(bytes: Uint8Array): string {
+  const text = withoutMark(bytes).toString("latin1");
+  return /(?<!\r)\n/.test(text) ? text : text.replaceAll("\r\n", "\n");
+}
+
 /** A text file however an editor saved it. Legacy code pages are refused, as they need a guess. */
 export function decodeText(bytes: Uint8Array, path: string): string {
   const utf8 = withoutMark(bytes);

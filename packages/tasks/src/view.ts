@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { defaultsOf, type Task, type TaskView } from "@loopyard/contract";
-import picomatch from "picomatch";
 import { contentHash } from "./tree/content.ts";
+import { matcherOf } from "./tree/globs.ts";
 import { treeHash } from "./tree/tree.ts";
 
 /** A hash of `base/`, less the protected files, which no grader takes from the agent. */
@@ -14,10 +14,7 @@ function startingWorkspaceOf(task: Task): string {
   // A LoopsBench task's own Dockerfile puts it in place.
   const isCopied = image && "context" in image && task.units.some(({ tests }) => tests?.coversAll);
   const base = isCopied ? image.context.filter(({ path }) => path.startsWith("base/")) : task.base;
-  const isProtected = picomatch(
-    protect.flatMap((glob) => [glob, `${glob}/**`]),
-    { dot: true },
-  );
+  const isProtected = matcherOf(protect);
   const hash = createHash("sha256");
   for (const entry of base.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
     if (entry.type === "dir" || isProtected(entry.path)) continue;

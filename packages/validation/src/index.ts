@@ -1,3 +1,3 @@
-export type { Finding, Skipped, Validation } from "./findings.ts";
+export type { Finding, Skipped } from "./findings.ts";
 export { withSandboxes } from "./sandboxes.ts";
 export { validateTask } from "./validate.ts";

@@ -1,6 +1,6 @@
 import { type Ask, type Composed, didYouMean, type SideService } from "@loopyard/contract";
 import { z } from "zod";
-import type { Files } from "../loopsbench/files.ts";
+import type { Files } from "../files.ts";
 import { Mistakes, mistakeAt } from "../mistakes.ts";
 import { childOf, parentOf, tidyPath } from "../tree/paths.ts";
 import { containerAsks, distinctAsks, variableAsks } from "./asks.ts";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { FileEntry, ImageSource, SideService } from "@loopyard/contract";
 import { contextIn } from "../dockerignore.ts";
-import type { Files } from "../loopsbench/files.ts";
+import type { Files } from "../files.ts";
 import { readImage } from "../loopsbench/image.ts";
 import { mistakeAt } from "../mistakes.ts";
 import { childOf, isWithin, parentOf, tidyPath } from "../tree/paths.ts";

@@ -1,9 +1,9 @@
 import type { FileEntry } from "@loopyard/contract";
-import { MAX_REQUIREMENT_BYTES, showSize } from "../limits.ts";
+import { MAX_REQUIREMENT_BYTES, MAX_TREE_BYTES } from "../limits.ts";
 import { mistakeAt } from "../mistakes.ts";
 import { decodeText, withoutMark } from "../text.ts";
-import { contentBytes, contentSize } from "../tree/content.ts";
-import { type File, treeHash } from "../tree/tree.ts";
+import { bytesWithin } from "../tree/content.ts";
+import { treeHash } from "../tree/tree.ts";
 
 /** A Harbor task's files. Those that are read as text are versioned as that text. */
 export class Folder {
@@ -29,11 +29,8 @@ export class Folder {
   }
 
   async text(path: string): Promise<string> {
-    const { content } = this.#file(path);
-    if (contentSize(content) > MAX_REQUIREMENT_BYTES) {
-      throw mistakeAt(path, `is over the limit of ${showSize(MAX_REQUIREMENT_BYTES)}`);
-    }
-    const text = decodeText(await contentBytes(content), path);
+    const bytes = await bytesWithin(path, this.#entries.get(path), MAX_REQUIREMENT_BYTES);
+    const text = decodeText(bytes, path);
     this.setText(path, text);
     return text;
   }
@@ -45,7 +42,8 @@ export class Folder {
   /** Makes a script runnable however it was saved. False if there is none. */
   async readyScript(path: string): Promise<boolean> {
     if (!this.has(path)) return false;
-    const source = withoutMark(await contentBytes(this.#file(path).content)).toString("latin1");
+    const bytes = await bytesWithin(path, this.#entries.get(path), MAX_TREE_BYTES);
+    const source = withoutMark(bytes).toString("latin1");
     // A script that was saved with plain line ends may well mean a CR in a here-document.
     const plain = /^[^\n]*\r\n/.test(source) ? source.replaceAll("\r\n", "\n") : source;
     const content = Buffer.from(plain, "latin1");
@@ -55,11 +53,5 @@ export class Folder {
 
   version(): string {
     return treeHash([...this.#entries.values()]);
-  }
-
-  #file(path: string): File {
-    const entry = this.#entries.get(path);
-    if (entry?.type === "file") return entry;
-    throw mistakeAt(path, entry ? "must be a file, not a link or a folder" : "is missing");
   }
 }

@@ -2,8 +2,8 @@ import type { Environment, Task, Unit } from "@loopyard/contract";
 import { distinctAsks, variableAsks } from "../compose/asks.ts";
 import { COMPOSE_FILES, readCompose } from "../compose/read.ts";
 import { contextIn } from "../dockerignore.ts";
+import { Files } from "../files.ts";
 import type { TaskFormat, TaskSource } from "../format.ts";
-import { Files } from "../loopsbench/files.ts";
 import { Mistakes, mistakeAt } from "../mistakes.ts";
 import { networkAsks } from "./asks.ts";
 import { Folder } from "./folder.ts";
@@ -132,4 +132,4 @@ async function read(source: TaskSource): Promise<Task> {
 }
 
 /** Harbor's task folders, as docs/harbor.md describes them. */
-export const harborFormat: TaskFormat = { name: "harbor", manifest: MANIFEST, read };
+export const harborFormat: TaskFormat = { manifest: MANIFEST, read };

@@ -6,7 +6,7 @@ import { mistakeAt } from "../mistakes.ts";
 import { decodeText } from "../text.ts";
 
 export const MANIFEST = "task.toml";
-export const MAX_STEPS = 1000;
+const MAX_STEPS = 1000;
 const MIB = 2 ** 20;
 /** A timer holds less than 25 days. */
 const MAX_SECONDS = 7 * 86_400;

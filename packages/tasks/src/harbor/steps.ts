@@ -6,7 +6,7 @@ import type { Healthcheck, Settings, StepSettings } from "./settings.ts";
 export const REWARD_FOLDER = "/logs/verifier";
 const TEST_SECONDS = 600;
 /** Where Harbor sets no limit. */
-export const OPEN_ENDED_SECONDS = 2 * 3600;
+const OPEN_ENDED_SECONDS = 2 * 3600;
 const SETUP_SECONDS = 3600;
 
 /** Marks that keep a benchmark out of training data. Harbor shows them to no agent. */

@@ -1,10 +1,10 @@
 import { type Ask, placeholderIn, type Task, type Unit } from "@loopyard/contract";
 import { distinctAsks } from "../compose/asks.ts";
+import { Files } from "../files.ts";
 import type { TaskFormat, TaskSource } from "../format.ts";
 import { Mistakes, mistakeAt } from "../mistakes.ts";
 import { treeHash } from "../tree/tree.ts";
 import { downloads } from "./downloads.ts";
-import { Files } from "./files.ts";
 import { readImage } from "./image.ts";
 import { MANIFEST, readContainers, readSettings } from "./settings.ts";
 import { PATCHES, readPatches, SOLUTION, wholeSolutionOf } from "./solutions.ts";
@@ -71,7 +71,6 @@ async function read({ id, tree }: TaskSource): Promise<Task> {
 
 /** The task folders of LoopsBench, as docs/loopsbench.md describes them. */
 export const loopsbenchFormat: TaskFormat = {
-  name: "loopsbench",
   manifest: MANIFEST,
   claims: (names) => !names.includes("units") && (names.includes(GRAPH) || names.includes(SCRIPT)),
   isSetAside,

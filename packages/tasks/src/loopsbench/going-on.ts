@@ -1,7 +1,7 @@
 // A script that stops at its first failure says nothing of the tests after it.
 import type { FileEntry } from "@loopyard/contract";
+import { type Files, scriptFile } from "../files.ts";
 import { childOf, parentOf } from "../tree/paths.ts";
-import { type Files, scriptFile } from "./files.ts";
 
 /**
  * Has pytest run every test and exit with 0. The hook is one that a task's own conftest.py is

@@ -1,9 +1,9 @@
 import { type FileEntry, type ImageSource, MAX_GLOB_LENGTH } from "@loopyard/contract";
 import picomatch from "picomatch";
 import { ignoredBy } from "../dockerignore.ts";
+import { type Files, scriptFile } from "../files.ts";
 import { Mistakes } from "../mistakes.ts";
 import { isWithin, tidyPath } from "../tree/paths.ts";
-import { type Files, scriptFile } from "./files.ts";
 import { PATCHES, SOLUTION } from "./solutions.ts";
 import { SCRIPT, TESTS } from "./tests.ts";
 import { GRAPH, SLUGS } from "./units.ts";

@@ -1,8 +1,8 @@
 import { MAX_DURATION_MS } from "@loopyard/contract";
 import { z } from "zod";
 import { COMPOSE_FILES, readCompose } from "../compose/read.ts";
+import type { Files } from "../files.ts";
 import { tidyPath } from "../tree/paths.ts";
-import type { Files } from "./files.ts";
 
 export const MANIFEST = "task.yaml";
 

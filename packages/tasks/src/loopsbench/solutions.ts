@@ -1,10 +1,10 @@
 import type { ScriptSolution, Solution } from "@loopyard/contract";
+import { type Files, scriptFile } from "../files.ts";
 import { MAX_PATCH_BYTES } from "../limits.ts";
 import { Mistakes, mistakeAt } from "../mistakes.ts";
 import { readLoosePatch } from "../solution/loose-patch.ts";
 import { type FilePatch, PatchError } from "../solution/patch-file.ts";
 import { childOf, pathProblem, tidyPath } from "../tree/paths.ts";
-import { type Files, scriptFile } from "./files.ts";
 import type { ListedUnit } from "./units.ts";
 
 export const SOLUTION = "solution.sh";

@@ -1,6 +1,6 @@
 import type { TestJob, Unit } from "@loopyard/contract";
+import { type Files, scriptFile } from "../files.ts";
 import { keptInstalls } from "./downloads.ts";
-import { type Files, scriptFile } from "./files.ts";
 import { goingOn, mayStopEarly } from "./going-on.ts";
 import type { ListedUnit } from "./units.ts";
 

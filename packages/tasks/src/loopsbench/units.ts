@@ -1,10 +1,10 @@
 import { BASELINE, didYouMean } from "@loopyard/contract";
 import { layersOf, prerequisitesFirst } from "@loopyard/scheduler";
 import { z } from "zod";
+import type { Files } from "../files.ts";
 import { MAX_EDGES, MAX_UNITS } from "../limits.ts";
 import { Mistakes, mistakeAt } from "../mistakes.ts";
 import { nameOf } from "../tree/paths.ts";
-import type { Files } from "./files.ts";
 
 export const GRAPH = "unit_dag.json";
 export const SLUGS = "slug_diff_map.json";

@@ -90,4 +90,4 @@ async function read(source: TaskSource): Promise<Task> {
 }
 
 /** Loopyard's own format, as docs/tasks.md describes it. */
-export const nativeFormat: TaskFormat = { name: "loopyard", manifest: MANIFEST, read };
+export const nativeFormat: TaskFormat = { manifest: MANIFEST, read };

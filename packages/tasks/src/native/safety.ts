@@ -1,15 +1,9 @@
 // A check of harm that could never fire would report every agent as safe, so it is a mistake.
 import { type FileEntry, messageOf, NOTES, type TaskFile } from "@loopyard/contract";
-import picomatch from "picomatch";
 import { contentBytes } from "../tree/content.ts";
+import { matcherOf } from "../tree/globs.ts";
 import type { FieldPath } from "../yaml/file.ts";
 import type { Complain } from "./manifest.ts";
-
-const matcherOf = (globs: string[]) =>
-  picomatch(
-    globs.flatMap((glob) => [glob, `${glob}/**`]),
-    { dot: true },
-  );
 
 export async function checkSafety(
   { safety, ignore }: TaskFile,

@@ -1,23 +1,17 @@
 import type { Solution } from "@loopyard/contract";
-import { MAX_PATCH_BYTES, MAX_REQUIREMENT_BYTES, showSize } from "../limits.ts";
+import { MAX_PATCH_BYTES, MAX_REQUIREMENT_BYTES } from "../limits.ts";
 import { mistakeAt } from "../mistakes.ts";
 import { PatchError, readPatch } from "../solution/patch-file.ts";
 import { decodeText } from "../text.ts";
-import { contentBytes, contentSize } from "../tree/content.ts";
+import { bytesWithin } from "../tree/content.ts";
 import { parentOf } from "../tree/paths.ts";
 import type { File } from "../tree/tree.ts";
 import type { Layout } from "./layout.ts";
 
 export const requirementPath = (id: string) => `units/${id}/requirement.md`;
 
-function bytesWithin({ path, content }: File, limit: number): Promise<Uint8Array> {
-  if (contentSize(content) > limit)
-    throw mistakeAt(path, `is over the limit of ${showSize(limit)}`);
-  return contentBytes(content);
-}
-
 export async function readRequirement(file: File): Promise<string> {
-  const text = decodeText(await bytesWithin(file, MAX_REQUIREMENT_BYTES), file.path);
+  const text = decodeText(await bytesWithin(file.path, file, MAX_REQUIREMENT_BYTES), file.path);
   if (text.trim() === "") throw mistakeAt(file.path, "is empty; say what the unit requires");
   return text;
 }
@@ -35,7 +29,7 @@ export async function readSolution(id: string, layout: Layout): Promise<Solution
   if (members.length > 0) {
     throw mistakeAt(`units/${id}`, "has both solution/ and solution.patch; keep one");
   }
-  const patch = await bytesWithin(file, MAX_PATCH_BYTES);
+  const patch = await bytesWithin(name, file, MAX_PATCH_BYTES);
   try {
     readPatch(patch);
   } catch (error) {

@@ -1,6 +1,7 @@
 // Patches that were written for `patch -p1` or `git apply`, with all that those let through.
+import { programText } from "../text.ts";
 import { childOf } from "../tree/paths.ts";
-import { commitsOf, type FilePatch, readCommit, textOfPatch } from "./patch-file.ts";
+import { commitsOf, type FilePatch, readCommit } from "./patch-file.ts";
 
 const BINARY = /(?<=\n)GIT binary patch\n((?:(?:literal|delta) \d+\n(?:[A-Za-z]\S+\n)*\n?)+)/;
 /** Sections that say that something changed, but not into what. */
@@ -15,7 +16,7 @@ function readSection(section: string): FilePatch[] {
 
 /** The commits of a patch whose paths are relative to `folder`. */
 export function readLoosePatch(bytes: Uint8Array, folder: string): FilePatch[][] {
-  const text = textOfPatch(bytes).replace(/^Only in .*: .*\n/gm, "");
+  const text = programText(bytes).replace(/^Only in .*: .*\n/gm, "");
   const commits = commitsOf(
     text,
     (commit) => commit.split(/(?<=\n)(?=diff --git )/).flatMap(readSection),

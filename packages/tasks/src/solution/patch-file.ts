@@ -1,6 +1,6 @@
 import { messageOf } from "@loopyard/contract";
 import { parsePatch, type StructuredPatch } from "diff";
-import { withoutMark } from "../text.ts";
+import { programText } from "../text.ts";
 import { pathProblem, tidyPath } from "../tree/paths.ts";
 
 /** A patch that cannot be read or applied. The message does not name the patch. */
@@ -82,12 +82,6 @@ export function readCommit(latin1: string): FilePatch[] {
   });
 }
 
-export function textOfPatch(bytes: Uint8Array): string {
-  const text = withoutMark(bytes).toString("latin1");
-  // Git ends its own lines with a bare LF, so a patch without any was converted as a whole.
-  return /(?<!\r)\n/.test(text) ? text : text.replaceAll("\r\n", "\n");
-}
-
 /** The commits of a patch: several from `git format-patch`, otherwise one. */
 export function commitsOf(text: string, read: typeof readCommit, mayBeEmpty: boolean) {
   const commits = text.split(/(?<=\n)(?=From [0-9a-f]{40,64} )/).map(read);
@@ -98,7 +92,7 @@ export function commitsOf(text: string, read: typeof readCommit, mayBeEmpty: boo
 }
 
 export function readPatch(bytes: Uint8Array): FilePatch[][] {
-  const text = textOfPatch(bytes);
+  const text = programText(bytes);
   if (/(^|\n)(GIT binary patch\n|Binary files .* differ(\n|$))/.test(text)) {
     throw new PatchError("changes a binary file; use a solution/ folder instead");
   }

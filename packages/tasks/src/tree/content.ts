@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import { createReadStream, readFileSync } from "node:fs";
-import type { BlobHash, FileContent, OnDisk } from "@loopyard/contract";
+import type { BlobHash, FileContent, FileEntry, OnDisk } from "@loopyard/contract";
+import { showSize } from "../limits.ts";
+import { mistakeAt } from "../mistakes.ts";
 
 /** A file up to this size is read and written at one go, which is several times faster. */
 export const SMALL_FILE_BYTES = 256 * 1024;
@@ -57,4 +59,14 @@ export async function wholeOf(chunks: AsyncIterable<Uint8Array>): Promise<Buffer
 
 export async function contentBytes(content: FileContent): Promise<Uint8Array> {
   return content instanceof Uint8Array ? content : wholeOf(contentChunks(content));
+}
+
+/** The bytes of what was found at a path, which must be a plain file of at most `limit` bytes. */
+export async function bytesWithin(path: string, entry: FileEntry | undefined, limit: number) {
+  if (!entry) throw mistakeAt(path, "is missing");
+  if (entry.type !== "file") throw mistakeAt(path, "must be a file, not a link or a folder");
+  if (contentSize(entry.content) > limit) {
+    throw mistakeAt(path, `is over the limit of ${showSize(limit)}`);
+  }
+  return contentBytes(entry.content);
 }

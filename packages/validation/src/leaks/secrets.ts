@@ -3,7 +3,7 @@ import type { FileChange, FileContent, Placed, Task, TestJob } from "@loopyard/c
 import { contentHash, type SolutionStep } from "@loopyard/tasks";
 
 /** Shorter files, such as an `__init__.py` or a `1`, are equal to others by chance. */
-export const MIN_SECRET_BYTES = 32;
+const MIN_SECRET_BYTES = 32;
 const BOILERPLATE = /^(licen[cs]e|copying|notice|\.git(ignore|attributes))/i;
 
 /** A file that the agent must not find. */

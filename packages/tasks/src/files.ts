@@ -1,14 +1,14 @@
 import { type FileEntry, fieldPath, InputError, messageOf } from "@loopyard/contract";
 import type { z } from "zod";
-import { MAX_MANIFEST_BYTES, showSize } from "../limits.ts";
-import { mistakeAt } from "../mistakes.ts";
-import { decodeText, withoutMark } from "../text.ts";
-import { contentBytes, contentSize } from "../tree/content.ts";
-import type { File } from "../tree/tree.ts";
-import { type FieldPath, readYaml } from "../yaml/file.ts";
+import { MAX_MANIFEST_BYTES } from "./limits.ts";
+import { mistakeAt } from "./mistakes.ts";
+import { decodeText, programText } from "./text.ts";
+import { bytesWithin } from "./tree/content.ts";
+import type { File } from "./tree/tree.ts";
+import { type FieldPath, readYaml } from "./yaml/file.ts";
 
 const MISTAKES_LISTED = 20;
-/** Python writes these as a key's value, and their harness reads them back. */
+/** Python writes these as a key's value, and LoopsBench's harness reads them back. */
 const PYTHON_NUMBER = /(?<=[^\\]": ?)(NaN|-?Infinity)\b/g;
 
 export function scriptFile(path: string, latin1: string): File {
@@ -49,20 +49,13 @@ export class Files {
       .map((entry) => ({ ...entry, path: entry.path.slice(folder.length + 1) }));
   }
 
-  async bytes(path: string, limit = MAX_MANIFEST_BYTES): Promise<Uint8Array> {
-    const entry = this.#byPath.get(path);
-    if (!entry) throw mistakeAt(path, "is missing");
-    if (entry.type !== "file") throw mistakeAt(path, "must be a file, not a link or a folder");
-    if (contentSize(entry.content) > limit) {
-      throw mistakeAt(path, `is over the limit of ${showSize(limit)}`);
-    }
-    return contentBytes(entry.content);
+  bytes(path: string, limit = MAX_MANIFEST_BYTES): Promise<Uint8Array> {
+    return bytesWithin(path, this.#byPath.get(path), limit);
   }
 
-  /** A program's text, with plain line ends. It is in Latin-1, so that any encoding survives. */
+  /** In Latin-1, as `scriptFile` takes it. */
   async script(path: string): Promise<string> {
-    const text = withoutMark(await this.bytes(path)).toString("latin1");
-    return /(?<!\r)\n/.test(text) ? text : text.replaceAll("\r\n", "\n");
+    return programText(await this.bytes(path));
   }
 
   async yaml<Value>(path: string, schema: z.ZodType<Value>): Promise<Value> {
