@@ -180,13 +180,15 @@ describe("readTask", () => {
     expect(task.units.map(({ tests }) => tests?.command)).toEqual(["true", undefined]);
   });
 
-  it("keeps all that is hidden out of a Dockerfile's context", async () => {
+  it("keeps all that is hidden or ignored out of a Dockerfile's context", async () => {
     const { environment } = await readTask(
       sample({
         "task.yaml": yamlOf(undefined, "environment: { dockerfile: ./docker/Dockerfile }\n"),
         "docker/Dockerfile": "FROM scratch",
         "base/a.js": "",
         "baseline/old.js": "",
+        ".dockerignore": "notes\n.dockerignore\n**/Dockerfile\n!baseline\n",
+        "notes/answers.md": "",
       }),
     );
     expect(environment.image).toMatchObject({

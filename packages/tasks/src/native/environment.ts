@@ -1,13 +1,22 @@
 import { didYouMean, type Environment, type TaskFile } from "@loopyard/contract";
+import { ignoredBy } from "../dockerignore.ts";
+import { Files } from "../files.ts";
 import type { Mistakes } from "../mistakes.ts";
 import { followLink } from "../tree/links.ts";
 import { isWithin } from "../tree/paths.ts";
 import { isHidden, type Layout } from "./layout.ts";
 import type { Complain } from "./manifest.ts";
 
-function readBuild(dockerfile: string, layout: Layout, mistakes: Mistakes, complain: Complain) {
-  const context = [...layout.entries.values()].filter(({ path }) => !isHidden(path));
-  const files = context.filter(({ type }) => type === "file").map(({ path }) => path);
+async function readBuild(
+  dockerfile: string,
+  layout: Layout,
+  mistakes: Mistakes,
+  complain: Complain,
+) {
+  const shown = [...layout.entries.values()].filter(({ path }) => !isHidden(path));
+  const isIgnored = await mistakes.attempt(() => ignoredBy(new Files(shown)));
+  const context = shown.filter(({ path }) => path === dockerfile || !isIgnored?.(path));
+  const files = shown.filter(({ type }) => type === "file").map(({ path }) => path);
   if (!files.includes(dockerfile)) {
     const problem = isHidden(dockerfile)
       ? "is in a hidden part of the task, which a build cannot see"
@@ -26,15 +35,15 @@ function readBuild(dockerfile: string, layout: Layout, mistakes: Mistakes, compl
   return { dockerfile, context };
 }
 
-export function readEnvironment(
+export async function readEnvironment(
   settings: TaskFile["environment"],
   layout: Layout,
   mistakes: Mistakes,
   complain: Complain,
-): Environment {
+): Promise<Environment> {
   const { image, dockerfile, install, cpus, memory } = settings ?? {};
   const environment: Environment = { install, cpus, memoryBytes: memory };
   if (image) environment.image = { name: image.trim() };
-  if (dockerfile) environment.image = readBuild(dockerfile, layout, mistakes, complain);
+  if (dockerfile) environment.image = await readBuild(dockerfile, layout, mistakes, complain);
   return environment;
 }

@@ -50,7 +50,7 @@ async function read(source: TaskSource): Promise<Task> {
   const unitFiles = await readUnitFiles(manifest, layout, mistakes);
   if (!settings) throw mistakes.toError();
 
-  const environment = readEnvironment(settings.environment, layout, mistakes, complain);
+  const environment = await readEnvironment(settings.environment, layout, mistakes, complain);
   const jobs = readJobs(settings, layout, complain);
   if (!order) throw mistakes.toError();
   const retires = readRetires(settings.units, order, (owner) => jobs.has(owner), complain);
