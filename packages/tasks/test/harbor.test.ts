@@ -65,14 +65,15 @@ allow_internet = false`,
     expect(textsOf(named.base)).toEqual({ "data.csv": "a,b" });
   });
 
-  it("shows no build what its .dockerignore leaves out", async () => {
+  it("builds main and services from environment/, less what its .dockerignore leaves out", async () => {
     const { environment } = await read("", {
       "environment/.dockerignore": "\ufeff*\r\n!data\r\n/data/answers\r\n",
       "environment/data/answers": "",
       "environment/data/questions": "",
       "environment/docker-compose.yaml": `services:
-  main: { volumes: ["\${HOST_VERIFIER_LOGS_PATH}:/logs/verifier", "./absent:/a"] }
-  db: { build: . }`,
+  main: { build: ., image: app, volumes: ["\${HOST_VERIFIER_LOGS_PATH}:/logs/verifier", "./absent:/a"] }
+  db: { build: . }
+  worker: { image: app }`,
     });
     for (const { image } of [environment, ...environment.composed.services]) {
       expect(image.context.map(({ path }) => path)).toEqual([

@@ -29,15 +29,22 @@ export function pathInTask({ file, root }: Source, given: string): string | unde
   return isOutside ? undefined : path;
 }
 
+/** The top of a task, which only LoopsBench's can name, holds tests that no build may see. */
+async function builtIn(files: Files, folder: string, dockerfile: string): Promise<ImageSource> {
+  if (folder === "") return readImage(files, dockerfile, "");
+  await files.bytes(childOf(folder, dockerfile));
+  return { dockerfile, context: await contextIn(files, folder, dockerfile), folder };
+}
+
 async function imageOf(
   source: Source,
   at: string,
   { image, build }: Declared,
 ): Promise<ImageSource> {
-  const { files, own } = source;
+  const { files, root, own } = source;
   if (!build) {
     if (!image) throw mistakeAt(at, "needs an image or a build");
-    if (image === own.image) return readImage(files, own.dockerfile, "");
+    if (image === own.image) return builtIn(files, root, posix.relative(root, own.dockerfile));
     const name = withDefaults(image);
     if (!name) throw mistakeAt(`${at}.image`, NEEDS_HOST);
     return { name };
@@ -47,10 +54,7 @@ async function imageOf(
   if (other) throw mistakeAt(`${at}.build.${other}`, "is not supported for a side service");
   const folder = pathInTask(source, context);
   if (folder === undefined) throw mistakeAt(`${at}.build`, "must be a folder of the task");
-  if (folder === "") return readImage(files, tidyPath(dockerfile), "");
-  await files.bytes(childOf(folder, tidyPath(dockerfile)));
-  const seen = await contextIn(files, folder, tidyPath(dockerfile));
-  return { dockerfile: tidyPath(dockerfile), context: seen, folder };
+  return builtIn(files, folder, tidyPath(dockerfile));
 }
 
 /** A mount of the task's own files becomes a copy of them. */
