@@ -1,33 +1,11 @@
-import { createHash } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { hostname, tmpdir } from "node:os";
 import { join } from "node:path";
-import { Readable } from "node:stream";
-import { buffer } from "node:stream/consumers";
-import type { BlobStore, SandboxChoice } from "@loopyard/contract";
+import type { SandboxChoice } from "@loopyard/contract";
 import { openSandboxes } from "@loopyard/sandbox";
+import { passingBlobs } from "./blobs.ts";
 import type { Means } from "./validate.ts";
-
-/** Validation stores no more than what a solution changes, and keeps none of it. */
-function passingBlobs(): BlobStore {
-  const blobs = new Map<string, Uint8Array>();
-  const read = async (hash: string) =>
-    blobs.get(hash) ?? Promise.reject(new Error(`no blob has the hash ${hash}`));
-  return {
-    async put(content) {
-      const bytes = await buffer(
-        content instanceof Uint8Array ? Readable.from([content]) : content,
-      );
-      const hash = createHash("sha256").update(bytes).digest("hex");
-      blobs.set(hash, bytes);
-      return hash;
-    },
-    has: async (hash) => blobs.has(hash),
-    read,
-    open: async (hash) => Readable.from([await read(hash)]),
-  };
-}
 
 function isRunning(pid: number): boolean {
   try {
@@ -49,7 +27,7 @@ export async function withSandboxes<Result>(
   // Every command that waits for a core listens to it.
   setMaxListeners(0, signal);
   const cacheDir = await mkdtemp(join(tmpdir(), "loopyard-validation-"));
-  const blobs = passingBlobs();
+  const blobs = await passingBlobs(join(cacheDir, "blobs"));
   const installation = `validation-${hostname()}-${process.getuid?.()}`;
   const sandboxes = openSandboxes(choice, { blobs, cacheDir, installation });
   const owner = String(process.pid);
