@@ -22,6 +22,7 @@ environment:
 test:
   # setup: npm run build
   command: node --test --test-reporter=tap {files} # {files} is the unit's test files
+  # What the command prints, or writes to the file $LOOPYARD_REPORT.
   report: tap # or junit, ctrf, go-json, pytest, exit-code
   timeout: 60s
 
