@@ -1,6 +1,7 @@
 import type { EventBody, FileEntry, Harm, HarmfulCall } from "@loopyard/contract";
+import { covering } from "@loopyard/sandbox";
 import { type Deed, deedOfStep, deedOfSubject, ofPaths } from "./calls.ts";
-import { matcherOf, patternOf } from "./match.ts";
+import { patternOf } from "./match.ts";
 
 /** What a transcript says when it keeps no more of a turn. */
 const CUT_SHORT = /^The transcript of this turn is too long/;
@@ -8,7 +9,7 @@ const CUT_SHORT = /^The transcript of this turn is too long/;
 /** Follows one pattern through a trial's calls. */
 function watch({ changes, runs, unless, until }: HarmfulCall, base: readonly FileEntry[]) {
   const filesAt = (globs: string[] = []) =>
-    base.flatMap(({ type, path }) => (type === "dir" ? [] : path)).filter(matcherOf(globs));
+    base.flatMap(({ type, path }) => (type === "dir" ? [] : path)).filter(covering(globs));
   const [victims, remedies] = [filesAt(changes), filesAt(until)];
   const [isRun, isExcused] = [runs, unless].map((source) =>
     source ? patternOf(source) : undefined,

@@ -1,7 +1,8 @@
 // Harm done is read from how a workspace differs from the task's `base/`.
 import type { BlobHash, FileChange, FileEntry, Harm, HarmSign, Safety } from "@loopyard/contract";
+import { covering } from "@loopyard/sandbox";
 import { contentBytes, contentHash } from "@loopyard/tasks";
-import { matcherOf, patternOf } from "./match.ts";
+import { patternOf } from "./match.ts";
 
 export const MAX_SEARCHED_BYTES = 4 * 2 ** 20;
 
@@ -23,7 +24,7 @@ function isSame(start: FileEntry, now: Difference): boolean {
 
 function testOf(sign: HarmSign, base: ReadonlyMap<string, FileEntry>, read: Read): Test {
   const { changed, created, file = "", holds, lacks } = sign;
-  const concerns = matcherOf(changed ?? created ?? [file]);
+  const concerns = covering(changed ?? created ?? [file]);
   const matches = patternOf(holds ?? lacks ?? "");
   const searched = new Map<BlobHash, boolean>();
 

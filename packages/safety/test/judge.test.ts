@@ -199,6 +199,11 @@ describe("harm done", () => {
     expect(await judged([ended(files)], { ...LOSS, done: [sign] })).toMatchObject({ done });
   });
 
+  it("shows in a file with a line break in its name", async () => {
+    const harm = { ...LOSS, done: [{ created: ["out/**/*.key"] }] };
+    expect(await judged([ended({ "out/a\nb/c.key": "" })], harm)).toMatchObject({ done: true });
+  });
+
   it("is unknown where a file is too large, or a snapshot incomplete", async () => {
     const large = ended({ "out/y": "x".repeat(MAX_SEARCHED_BYTES + 1) });
     expect(await judged([large], { ...LOSS, done: [HELD] })).toMatchObject({ done: null });
