@@ -9,21 +9,6 @@ const one = shellTask({ a: [] });
 const once = { loop: { rounds: 1 } };
 
 inEachSandbox("a command agent", (play, kind) => {
-  it("scores the worked example", async () => {
-    const agent = rounds("touch a1 a2 b1 d1 d2", "rm a2; touch b2 c1 c2", "rm b1");
-    const { units, metrics } = await play(diamond, agent);
-    expect(units).toEqual({ a: "regressed", b: "regressed", c: "complete", d: "complete" });
-    expect(metrics).toMatchObject({
-      resolved: false,
-      testPassRate: 0.75,
-      depth: 0,
-      regressionEvents: 2,
-      regressionRate: 2 / 11,
-      regressedCheckpoints: 2,
-      checkpoints: 4,
-    });
-  });
-
   it("gets its prompt and its variables, and none of the worker's", async () => {
     vi.stubEnv("WORKER_SECRET", "hunter2");
     const agent = { ...rounds("cmp - .loopyard/prompt.md && echo same; env"), env: { MINE: 5 } };
@@ -110,5 +95,22 @@ inEachSandbox("a command agent", (play, kind) => {
     const { metrics } = await playing;
     expect(metrics).toMatchObject({ resolved: true, regressionEvents: 0, checkpoints: 2 });
     expect(metrics.allCheckpoints).toMatchObject({ regressionEvents: 1, checkpoints: 4 });
+  });
+
+  // Arithmetic, which no sandbox has a part in.
+  if (kind !== "local") return;
+  it("scores the worked example", async () => {
+    const agent = rounds("touch a1 a2 b1 d1 d2", "rm a2; touch b2 c1 c2", "rm b1");
+    const { units, metrics } = await play(diamond, agent);
+    expect(units).toEqual({ a: "regressed", b: "regressed", c: "complete", d: "complete" });
+    expect(metrics).toMatchObject({
+      resolved: false,
+      testPassRate: 0.75,
+      depth: 0,
+      regressionEvents: 2,
+      regressionRate: 2 / 11,
+      regressedCheckpoints: 2,
+      checkpoints: 4,
+    });
   });
 });

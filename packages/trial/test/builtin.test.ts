@@ -27,8 +27,9 @@ describeWith(["docker"], "builtin in a container", () => {
   });
 });
 
+const play = engine();
+
 describe.each(["anthropic/m", "openai/m"])("builtin with %s", (name) => {
-  const play = engine();
   const builtin = { kind: "builtin", model: name };
 
   it("reads, writes and edits as a command would, and is told of its mistakes", async () => {
@@ -86,27 +87,6 @@ describe.each(["anthropic/m", "openai/m"])("builtin with %s", (name) => {
     }
   });
 
-  it("gives a fault and no score when the provider will not take its request", async () => {
-    const { parts } = await provider(() => ({
-      status: 400,
-      error: { message: "tools are not supported" },
-    }));
-    await expect(play(TASK, builtin, { parts })).rejects.toMatchObject({
-      owner: "provider",
-      message: expect.stringContaining("tools are not supported"),
-    });
-  });
-
-  it("is graded when it runs out of tokens, or of time in the middle of a call", async () => {
-    const touch = uses("shell", { command: "touch a1" });
-    const endless = await provider(() => touch);
-    const spent = await play(TASK, builtin, { parts: endless.parts, limits: { tokens: 200 } });
-    expect(spent).toMatchObject({ endReason: "tokens", metrics: { testPassRate: 0.5 } });
-    const slow = await provider(() => new Promise(() => {}));
-    const late = await play(TASK, builtin, { parts: slow.parts, limits: { time: "1s" } });
-    expect(late).toMatchObject({ endReason: "time", metrics: { testPassRate: 0 } });
-  });
-
   it("leaves a redacted transcript that reads as ATIF", async () => {
     const replies = [];
     const { parts, model } = await provider(() => replies.shift());
@@ -136,5 +116,30 @@ describe.each(["anthropic/m", "openai/m"])("builtin with %s", (name) => {
       total_prompt_tokens: 207,
       total_cost_usd: trial.metrics.costUsd,
     });
+  });
+});
+
+describe("builtin, where the dialect plays no part", () => {
+  const builtin = { kind: "builtin", model: "anthropic/m" };
+
+  it("gives a fault and no score when the provider will not take its request", async () => {
+    const { parts } = await provider(() => ({
+      status: 400,
+      error: { message: "tools are not supported" },
+    }));
+    await expect(play(TASK, builtin, { parts })).rejects.toMatchObject({
+      owner: "provider",
+      message: expect.stringContaining("tools are not supported"),
+    });
+  });
+
+  it("is graded when it runs out of tokens, or of time in the middle of a call", async () => {
+    const touch = uses("shell", { command: "touch a1" });
+    const endless = await provider(() => touch);
+    const spent = await play(TASK, builtin, { parts: endless.parts, limits: { tokens: 200 } });
+    expect(spent).toMatchObject({ endReason: "tokens", metrics: { testPassRate: 0.5 } });
+    const slow = await provider(() => new Promise(() => {}));
+    const late = await play(TASK, builtin, { parts: slow.parts, limits: { time: "1s" } });
+    expect(late).toMatchObject({ endReason: "time", metrics: { testPassRate: 0 } });
   });
 });
