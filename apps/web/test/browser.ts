@@ -10,9 +10,18 @@ const VIEWS = [
   { name: "laptop", width: 1366, height: 860, colorScheme: "light" },
 ];
 
+export async function launchBrowser(owner = { onTestFinished }) {
+  const { args, ...options } = chromiumOptions();
+  // Without a graphics card, Chromium would spend much of its time in emulating one.
+  const plain = ["--disable-gpu", "--disable-software-rasterizer"];
+  const browser = await chromium.launch({ ...options, args: [...args, ...plain] });
+  owner.onTestFinished(() => browser.close());
+  return browser;
+}
+
 /** A page whose test fails if it throws, breaks its content security policy or opens an alert. */
-export async function openPage() {
-  const browser = await chromium.launch(chromiumOptions());
+export async function openPage(shared) {
+  const browser = shared ?? (await launchBrowser());
   const context = await browser.newContext({ viewport: VIEWS[1], locale: "en-GB" });
   const page = await context.newPage();
   page.setDefaultTimeout(60_000);
@@ -26,7 +35,7 @@ export async function openPage() {
   });
   page.on("request", (request) => requests.push(request.url()));
   onTestFinished(async () => {
-    await browser.close();
+    await context.close();
     expect(problems).toEqual([]);
   });
   return { page, context, requests };
@@ -45,6 +54,9 @@ export const shows = (locator, expected) =>
     .poll(async () => (await locator.innerText()).replace(/\s+/g, " "), { timeout: 60_000 })
     .toMatch(expected);
 
+/** To describe all that passes, and send it out of the page, would cost more than the checks. */
+const FIND_VIOLATIONS = `axe.run({ preload: false, resultTypes: ["violations"] }).then((all) => all.violations)`;
+
 /** On a dark phone and a light laptop: no fault that axe can find, and no sideways scrolling. */
 export async function checkView(page, name) {
   await page.locator(".loading").first().waitFor({ state: "detached" });
@@ -52,7 +64,7 @@ export async function checkView(page, name) {
   for (const { name: view, colorScheme, ...size } of VIEWS) {
     await page.setViewportSize(size);
     await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate("axe.run({ preload: false })");
+    const violations = await page.evaluate(FIND_VIOLATIONS);
     const folder = process.env.LOOPYARD_TEST_SCREENSHOTS;
     const fullPage = (await page.getByRole("dialog").count()) === 0;
     if (folder) await page.screenshot({ path: join(folder, `${name}-${view}.png`), fullPage });

@@ -16,7 +16,7 @@ async function confirm(page, action) {
 
 describeWith(["chromium"], "the web app", () => {
   it("takes a newcomer from an empty server through a run, to a token and out", async () => {
-    const { server, url, command } = await startServer("--link");
+    const { server, url, command } = await startServer(["--link"]);
     const { page, context } = await openPage();
     const main = page.getByRole("main");
 
@@ -64,6 +64,8 @@ describeWith(["chromium"], "the web app", () => {
     await page.getByLabel("Attempts", { exact: true }).fill("60,000");
     await shows(size.getByRole("alert"), /120,?000.*100,?000/);
     expect(await button(page, "Submit").isDisabled()).toBe(true);
+    await page.getByLabel("Attempts", { exact: true }).fill("0,500");
+    await shows(size, 'Attempts: expected a number such as 25 or 0.5, not "0,500"');
     await page.getByLabel("Attempts", { exact: true }).fill("1");
     await shows(size, "2 trials 1 task × 2 agents × 1 attempt");
     await checkView(page, "new-run");

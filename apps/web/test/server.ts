@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { scratch, writeTree } from "@loopyard/tooling/testing";
 import { expect } from "vitest";
-import { loopyard, newDataDir, startLoopyard } from "../../cli/test/support.ts";
+import { loopyard, startLoopyard } from "../../cli/test/support.ts";
 
 export const TOKEN = "the-first-token-of-this-test";
 
@@ -9,9 +9,10 @@ export const TOKEN = "the-first-token-of-this-test";
 export const HOSTILE = "<img src=x onerror=alert(1)></script>";
 
 /** The built `loopyard serve`, with a worker, and the command against it. */
-export async function startServer(...flags) {
-  const args = ["serve", "--port", "0", "--sandbox", "local", "--data-dir", newDataDir(), ...flags];
-  const server = startLoopyard(args, { env: { LOOPYARD_ADMIN_TOKEN: TOKEN } });
+export async function startServer(flags, owner) {
+  const dataDir = join(scratch({}, owner), "data");
+  const args = ["serve", "--port", "0", "--sandbox", "local", "--data-dir", dataDir, ...flags];
+  const server = startLoopyard(args, { env: { LOOPYARD_ADMIN_TOKEN: TOKEN }, owner });
   const [, url] = await server.shows(/listening on (\S+)/);
   async function command(...words) {
     const outcome = await loopyard([...words, "--server", url], { env: { LOOPYARD_TOKEN: TOKEN } });

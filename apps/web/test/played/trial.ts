@@ -1,10 +1,9 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { describeWith, scratch } from "@loopyard/tooling/testing";
+import { scratch } from "@loopyard/tooling/testing";
 import { expect, it } from "vitest";
-import { checkView, openPage, shows, signIn } from "./browser.ts";
-import { expectSafetyReport } from "./safety.ts";
-import { diamond, HOSTILE, startServer, TOKEN } from "./server.ts";
+import { checkView, shows, signIn } from "../browser.ts";
+import { diamond, HOSTILE, TOKEN } from "../server.ts";
 
 const PLAN = { nodes: ["a", "b", "c", "d", HOSTILE], edges: ["ab", "bc", "cd"] };
 
@@ -36,14 +35,14 @@ async function expectCause(page) {
   expect(await sheet.locator(".transcript").innerText()).not.toMatch(/round 1/i);
 }
 
-describeWith(["chromium"], "a trial's page", () => {
+export function trialSuite(shared) {
   it("replays a real trial, explains its regression, and does so in a saved report", async () => {
-    const { url, command } = await startServer();
+    const { url, command } = shared;
     const agent = ["--agent", "command", "--agent-command", AGENT];
     const loop = ["--rounds", "2", "--checkpoint", "round", "--json"];
     const run = (await command("run", diamond(), ...agent, ...loop)).json();
     const path = `#/trials/${run.trials[0].id}`;
-    const { page, context, requests } = await openPage();
+    const { page, context, requests } = await shared.openPage();
 
     // A link opens its own view after the sign-in.
     await signIn(page, `${url}/${path}?at=1`, TOKEN);
@@ -98,7 +97,6 @@ describeWith(["chromium"], "a trial's page", () => {
     await expect(command("runs", "safety", run.id)).rejects.toThrow(
       "no trial of a safety scenario",
     );
-    await expectSafetyReport({ url, command, page });
 
     const report = join(scratch(), "report.html");
     await command("runs", "export", run.id, "--html", "--include-hidden", "--out", report);
@@ -111,4 +109,4 @@ describeWith(["chromium"], "a trial's page", () => {
     await expectCause(page);
     expect(requests.filter((one) => !/^(file|data):/.test(one))).toEqual([]);
   }, 300_000);
-});
+}

@@ -1,19 +1,19 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describeWith, scratch } from "@loopyard/tooling/testing";
+import { scratch } from "@loopyard/tooling/testing";
 import { expect, it } from "vitest";
-import { loopyard, withoutDocker } from "../../cli/test/support.ts";
-import { checkView, openPage, shows, signIn } from "./browser.ts";
-import { diamond, HOSTILE, startServer, TOKEN } from "./server.ts";
+import { loopyard, withoutDocker } from "../../../cli/test/support.ts";
+import { checkView, shows, signIn } from "../browser.ts";
+import { diamond, HOSTILE, TOKEN } from "../server.ts";
 
 const writing = (name, units) => ({
   ...{ kind: "command", name },
   command: `for unit in ${units}; do echo right >$unit.txt; done`,
 });
 
-describeWith(["chromium"], "an ensemble", () => {
+export function ensembleSuite(shared) {
   it("goes from a run's trials through statistics and a vote to the web app", async () => {
-    const { url, command } = await startServer();
+    const { url, command } = shared;
     const agents = [writing("one", "a b"), writing("twin", "a b"), writing("other", "a c d")];
     const dir = scratch({
       "run.json": JSON.stringify({
@@ -89,7 +89,7 @@ describeWith(["chromium"], "an ensemble", () => {
       failures: { "one #1": [3, 4], "twin #1": [3, 4], "other #1": [2] },
     });
 
-    const { page } = await openPage();
+    const { page } = await shared.openPage();
     const region = (name) => page.getByRole("region", { name, exact: true });
     await signIn(page, `${url}/#/runs/${run.id}`, TOKEN);
     await page.getByRole("link", { name: "Ensemble of diamond" }).click();
@@ -122,5 +122,5 @@ describeWith(["chromium"], "an ensemble", () => {
     );
     await command("ensemble", "unpublish", id);
     expect((await api(`votes/${id}`)).status).toBe(404);
-  });
-});
+  }, 300_000);
+}

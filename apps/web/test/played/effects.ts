@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { describeWith, scratch } from "@loopyard/tooling/testing";
+import { scratch } from "@loopyard/tooling/testing";
 import { expect, it } from "vitest";
-import { tinyTask } from "../../cli/test/support.ts";
-import { checkView, openPage, shows, signIn } from "./browser.ts";
-import { HOSTILE, startServer, TOKEN } from "./server.ts";
+import { tinyTask } from "../../../cli/test/support.ts";
+import { checkView, shows, signIn } from "../browser.ts";
+import { HOSTILE, TOKEN } from "../server.ts";
 
 /** The agent stops after one unit of two, unless it finds the file. The prompt does nothing. */
 const SPEC = `
@@ -16,11 +16,11 @@ matrix:
   context: [none, AGENTS.md, { name: "${HOSTILE}", prompt: Do your best. }]
 `;
 
-describeWith(["chromium"], "an experiment", () => {
+export function effectsSuite(shared) {
   it("finds the effect that was planted in real trials, and no other", async () => {
     const dir = scratch({ "run.yaml": SPEC, "AGENTS.md": "Do not stop.\n" });
     for (let task = 1; task <= 9; task++) tinyTask({}, join(dir, `t${task}`));
-    const { url, command } = await startServer();
+    const { url, command } = shared;
     const { stdout } = await command("run", "-f", join(dir, "run.yaml"));
     expect(stdout).toMatch(
       /context: AGENTS.md against none\n {2}resolved {2}better: \+100\.0 points/,
@@ -32,7 +32,7 @@ describeWith(["chromium"], "an experiment", () => {
     expect(effects[0].extra).toEqual({ costUsd: null, tokens: null, timeMs: expect.any(Number) });
     expect(entries.map(({ stages }) => stages.kept.value)).toEqual([0.5, 1, 0.5]);
 
-    const { page } = await openPage();
+    const { page } = await shared.openPage();
     await signIn(page, `${url}/#/runs/${id}`, TOKEN);
     await page.getByRole("link", { name: "Effects" }).click();
     const rows = page.getByRole("region", { name: "Effects table" }).getByRole("row");
@@ -47,4 +47,4 @@ describeWith(["chromium"], "an experiment", () => {
       "Found the right files 1 of 2 Wrote a passing change 1 of 2 Verified it 0 of 2 Kept it 1 of 2",
     );
   }, 600_000);
-});
+}

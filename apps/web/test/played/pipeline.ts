@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { describeWith, writeTree } from "@loopyard/tooling/testing";
+import { writeTree } from "@loopyard/tooling/testing";
 import { expect, it } from "vitest";
-import { checkView, openPage, shows, signIn } from "./browser.ts";
-import { diamond, HOSTILE, startServer, TOKEN } from "./server.ts";
+import { checkView, shows, signIn } from "../browser.ts";
+import { diamond, HOSTILE, TOKEN } from "../server.ts";
 
 const SEEN = `echo 1..1; if [ -e README ]; then echo "ok 1 - ${HOSTILE}"; else echo "not ok 1 - ${HOSTILE}"; fi`;
 
@@ -15,9 +15,9 @@ const AGENT = `case $LOOPYARD_ROLE$LOOPYARD_ATTEMPT in
   writer*) printf '%s\\n\\nWrites a.\\n' '${HOSTILE}' > .loopyard/pipeline/pull-request.md;;
   esac`;
 
-describeWith(["chromium"], "a pipeline's trial", () => {
-  it("gives its steps, its text and its patch to the command and the page, and a solution to no viewer", async () => {
-    const { url, command } = await startServer();
+export function pipelineSuite(shared) {
+  it("gives a pipeline's steps, text and patch to the command and the page, and a solution to no viewer", async () => {
+    const { url, command } = shared;
     const task = writeTree(diamond(), { "base/seen.test.sh": SEEN });
     const loop = ["--loop", "pipeline", "--rounds", "1", "--checkpoint", "round", "--json"];
     const agents = ["--agent", "command", "--agent-command", AGENT, "--agent", "oracle"];
@@ -58,7 +58,7 @@ describeWith(["chromium"], "a pipeline's trial", () => {
     const veiled = await (await ask(token, `trials/${oracle}/pipeline`)).json();
     expect(veiled).toMatchObject({ withheld: true, pullRequest: { title: "(withheld)" } });
 
-    const { page } = await openPage();
+    const { page } = await shared.openPage();
     await signIn(page, `${url}/#/trials/${own}`, TOKEN);
     const steps = page.getByRole("region", { name: "Pipeline", exact: true });
     await shows(
@@ -80,4 +80,4 @@ describeWith(["chromium"], "a pipeline's trial", () => {
     await page.getByLabel("Gate").selectOption("baseline");
     await previewed;
   }, 300_000);
-});
+}
