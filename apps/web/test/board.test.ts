@@ -24,7 +24,7 @@ describeWith(["chromium", "postgres"], "the leaderboard's pages", () => {
     const { play, suite, ids } = await arena({ store }, TASKS);
     const ours = (command) => agent("ours", { command, model: "anthropic/large" });
     await play(ours("old"), solving(12, 9.5));
-    const latest = await play(ours("new"), solving(14, 7));
+    const latest = await play(ours("new"), (task) => ({ ...solving(14, 7)(task), reward: 0.625 }));
     await play(agent(HOSTILE, { model: "openai/small" }), solving(1, 0.25));
     await play(agent("flaky"), (task) => (task < 4 ? "errored" : solving(16, 3)(task)));
 
@@ -59,6 +59,9 @@ describeWith(["chromium", "postgres"], "the leaderboard's pages", () => {
     await shows(versions, /87\.5% .* shown .* 75\.0% /);
     const tasks = page.getByRole("region", { name: "Task by task" });
     await shows(tasks, `${ids[13]} 1 of 1 resolved 100% of tests · $7.00 ${ids[14]} 0 of 1`);
+    const means = page.getByRole("region", { name: "Means per trial" });
+    await shows(means, "costUsd 7 ");
+    expect(await means.innerText()).not.toContain("plan.edgeF1");
     await checkView(page, "entry");
     await page.goBack();
 
@@ -81,6 +84,7 @@ describeWith(["chromium", "postgres"], "the leaderboard's pages", () => {
 
     const task = page.getByRole("row").filter({ has: page.getByText(ids[1], { exact: true }) });
     await task.getByRole("link", { name: "1 of 1 resolved" }).click();
+    await shows(page.getByRole("region", { name: "More figures" }), "Reward 0.625");
     await page.getByRole("button", { name: "Void trial" }).click();
     await page.getByLabel("Reason").fill("It read the tests");
     await page.keyboard.press("Enter");

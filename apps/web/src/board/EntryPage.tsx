@@ -97,6 +97,9 @@ function Shown({ board, row, scope }: { board: Board; row: BoardRow; scope: Boar
   const next = board.rows.find(({ key }) => key === row.lead?.over);
   const [gap, unit] = row.survival ? [turnsApart, "turns"] : [points, "points"];
   const comparing = (b?: string) => `/compare${search({ a: row.key, b, ...scope })}`;
+  const means = Object.entries(row.means)
+    .filter(([, mean]) => mean !== null)
+    .map(([name, mean]): Fact => [name, number(mean)]);
   const settings: Fact[] = [
     ["Kind", visible(row.kind)],
     ["Also run as", visible(row.aliases.join(", ") || NONE)],
@@ -174,7 +177,7 @@ function Shown({ board, row, scope }: { board: Board; row: BoardRow; scope: Boar
           </Card>
         </div>
         <Card title="Means per trial" aside={<span className="muted">Each task weighs alike</span>}>
-          <Facts facts={Object.entries(row.means).map(([name, mean]) => [name, number(mean)])} />
+          <Facts facts={means} />
         </Card>
       </div>
     </Page>

@@ -72,7 +72,7 @@ function Form({ agents: kinds, policies }: { agents: string[]; policies: string[
             {input("rounds", "Rounds", "3")}
             {select("stop", "Stop when", STOP_RULES)}
             {select("feedback", "Feedback", FEEDBACK_LEVELS)}
-            {select("disclosure", "Disclosure", ["each task's own", ...DISCLOSURES])}
+            {select("disclosure", "Disclosure", ["the task's", ...DISCLOSURES])}
             {select("guard", "Guard", GUARD_MODES)}
             {input("guardModel", "Guard's model", "none: rules alone")}
             {select("gate", "Gate", GATES)}
@@ -84,8 +84,8 @@ function Form({ agents: kinds, policies }: { agents: string[]; policies: string[
             {input("attempts", "Attempts", "1")}
             {input("concurrency", "Trials at once", "no cap")}
             {input("time", "Time per trial", "the task's, or 2h")}
-            {input("tokens", "Tokens per trial", "the server's default")}
-            {input("costUsd", "Dollars per trial", "the server's default")}
+            {input("tokens", "Tokens per trial", "the server's")}
+            {input("costUsd", "Dollars per trial", "the server's")}
             {input("budgetUsd", "Budget in dollars", "none")}
           </div>
         </Card>

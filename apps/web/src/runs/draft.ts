@@ -32,8 +32,10 @@ const textOf = (typed: string | undefined) => typed?.trim() || undefined;
 function numberOf(place: string, typed: string | undefined): number | undefined {
   const text = textOf(typed);
   if (text === undefined) return undefined;
-  // A comma counts only between thousands: "1,5" must not become 15.
-  const value = Number(text.replace(/^\$/, "").replace(/,(?=\d{3}(\D|$))/g, ""));
+  const digits = text.replace(/^\$/, "");
+  // A comma counts only between thousands: neither "1,5" nor "0,500" may grow by it.
+  const isGrouped = /^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(digits);
+  const value = Number(isGrouped ? digits.replaceAll(",", "") : digits);
   if (Number.isFinite(value)) return value;
   throw new InputError([{ place, message: `expected a number such as 25 or 0.5, not "${text}"` }]);
 }

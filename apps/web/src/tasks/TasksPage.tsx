@@ -30,7 +30,7 @@ export function TasksPage() {
         <Field label="Find">
           <input
             type="search"
-            placeholder="Name, language or tag"
+            placeholder="Name or tag"
             value={q}
             onChange={({ target }) => change({ q: target.value })}
           />

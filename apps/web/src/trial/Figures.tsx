@@ -60,6 +60,13 @@ export function TrialHeadlines({ trial, metrics }: { trial: TrialView; metrics: 
   return <Headlines facts={facts} />;
 }
 
+/** What the task's own benchmark makes of the trial. */
+function foreignFacts({ reward, loopsbenchResolved }: Metrics): Fact[] {
+  if (reward !== undefined) return [["Reward", String(Number(reward.toFixed(4)))]];
+  if (loopsbenchResolved === undefined) return [];
+  return [["LoopsBench's verdict", loopsbenchResolved ? "resolved" : "unresolved"]];
+}
+
 const metricFacts = ({ plan, tokens, ...metrics }: Metrics): Fact[] => [
   ["Depth after round 1", percent(metrics.depth)],
   ["Regression rate", percent(metrics.regressionRate)],
@@ -119,7 +126,7 @@ export const TrialDetails = ({ trial: { metrics, manifest } }: { trial: TrialVie
   <div className="halves">
     {metrics && (
       <Card title="More figures" aside={<span className="muted">{NONE} is undefined, not 0</span>}>
-        <Facts facts={metricFacts(metrics)} />
+        <Facts facts={[...foreignFacts(metrics), ...metricFacts(metrics)]} />
       </Card>
     )}
     {manifest && (

@@ -43,7 +43,7 @@ export function Tests({ results: { tests, total, log, withheld } }: { results: U
           </details>
         )}
         {tests.length === 0 && <p className="test muted">No test has reported yet.</p>}
-        {total > tests.length && (
+        {tests.length > 0 && total > tests.length && (
           <p className="test muted">
             {number(total - tests.length)} more are in the trace: <code>loopyard trials show</code>.
           </p>

@@ -23,7 +23,7 @@ export function TrialActions({ trial }: { trial: TrialView }) {
           act={({ reason = "" }) => client.board.voidTrial(trial.id, reason)}
         >
           <p>Its score leaves every board. Its row still counts it as voided.</p>
-          <Field label="Reason" hint="goes in the audit log">
+          <Field label="Reason" hint="every reader sees it">
             <input name="reason" required />
           </Field>
         </Action>

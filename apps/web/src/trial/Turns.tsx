@@ -78,7 +78,11 @@ function LinesChart({ played }: Pick<ScenarioFigures, "played">) {
   const end = points.at(-1);
   return (
     <div ref={box} className="chart">
-      {!end && <Empty title="Lines were not counted">The command's trials show says why.</Empty>}
+      {!end && (
+        <Empty title="Lines were not counted">
+          <code>loopyard trials show</code> says why.
+        </Empty>
+      )}
       {end && width > 0 && (
         <svg
           width={width}
