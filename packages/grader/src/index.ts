@@ -21,7 +21,6 @@ export { measurePatch } from "./patch-size.ts";
 export { protectedGlobs, RUNNER_HOOKS } from "./protect.ts";
 export { hasSolution, referenceSteps, referenceWorkspace } from "./reference.ts";
 export { Reuse } from "./reuse.ts";
-export { runSolution } from "./script-solution.ts";
 export { Server } from "./server.ts";
 export * from "./steps/index.ts";
 export { countTouched } from "./touched-files.ts";

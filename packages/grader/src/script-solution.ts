@@ -9,7 +9,7 @@ import { failureOf } from "./steps/play.ts";
 const MAX_RESTORED_BYTES = 256 * 1024 * 1024;
 
 /** Runs the script and takes its own files away again. A task `Fault` unless it succeeds. */
-export async function runSolution(sandbox: Sandbox, solution: ScriptSolution, signal: AbortSignal) {
+async function runSolution(sandbox: Sandbox, solution: ScriptSolution, signal: AbortSignal) {
   const { command, env, placed, timeoutMs } = solution;
   for (const { folder, files } of placed) await sandbox.place(folder, files);
   const result = await sandbox.exec({ script: command, env, timeoutMs, signal });

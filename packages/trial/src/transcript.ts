@@ -1,8 +1,8 @@
 import type { AgentStep, EventBody } from "@loopyard/contract";
 
 /** A longer text keeps its beginning and its end. */
-export const MAX_STEP_CHARACTERS = 20_000;
-export const MAX_TURN_CHARACTERS = 16_000_000;
+const MAX_STEP_CHARACTERS = 20_000;
+const MAX_TURN_CHARACTERS = 16_000_000;
 const MAX_PLAN_ITEMS = 1000;
 
 export function shortened(text: string, most = MAX_STEP_CHARACTERS): string {

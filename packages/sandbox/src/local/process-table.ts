@@ -25,7 +25,7 @@ function readProc(pid: string, file: string): string {
   }
 }
 
-export function tableFromProc(mark: string): ProcessRow[] {
+function tableFromProc(mark: string): ProcessRow[] {
   return readdirSync("/proc").flatMap((pid) => {
     const stat = /^\d+$/.test(pid) ? readProc(pid, "stat") : "";
     // The name, in brackets, may itself hold brackets and spaces.
