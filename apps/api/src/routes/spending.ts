@@ -60,7 +60,7 @@ export function spendingRoutes(app: App, api: Api): void {
   app.post(
     "/estimates",
     {
-      config: { role: "submitter" },
+      config: { role: "submitter", changesNothing: true },
       schema: {
         summary: "Check a run's models, limits and hosts, and give the most that it could cost",
         tags,
@@ -75,7 +75,7 @@ export function spendingRoutes(app: App, api: Api): void {
   app.post(
     "/keys",
     {
-      config: { role: "admin" },
+      config: { role: "admin", audit: "keys.lend" },
       schema: {
         summary: "Lend provider keys to this process, which keeps them in memory",
         tags,

@@ -12,6 +12,12 @@ export function auditSuite(backend: Backend) {
     const { version } = (await ci.addTask("logged")).body;
     const run = (await ci.post("/v1/runs", { tasks: ["logged"], agents: [{ kind: "nop" }] })).body;
     await ci.get(`/v1/runs/${run.id}`);
+    const estimate = await ci.post("/v1/estimates", {
+      models: [[]],
+      trialsPerAgent: 1,
+      limits: {},
+    });
+    expect(estimate.status).toBe(200);
     await ci.post(`/v1/runs/${run.id}/cancel`);
     await (await ci.send("/v1/tasks/logged/bundle")).arrayBuffer();
     await ci.remove("/v1/tokens/first");
