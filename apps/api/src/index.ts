@@ -1,3 +1,3 @@
-export type { Api, App } from "./api.ts";
+export type { Api } from "./api.ts";
 export { buildApi } from "./app.ts";
 export { startWebhooks } from "./webhooks/deliver.ts";

@@ -22,11 +22,15 @@ export const pageQuery = <Cursor extends z.ZodType>(cursor: Cursor) =>
 
 export const idParams = z.object({ id: plainText });
 
-/** Looks up a run or a trial. Text that is no UUID names none, and Postgres would choke on it. */
+const uuidSchema = z.guid();
+
+export const isUuid = (text: string) => uuidSchema.safeParse(text).success;
+
+/** Text that is no UUID names nothing, and Postgres would choke on it. */
 export async function lookUp<Found>(
-  kind: "run" | "trial",
+  kind: "run" | "trial" | "gc" | "vote",
   id: string,
   find: (id: string) => Promise<Found | undefined | false>,
 ): Promise<Found> {
-  return (z.guid().safeParse(id).success && (await find(id))) || notFound(kind, id);
+  return (isUuid(id) && (await find(id))) || notFound(kind, id);
 }

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import { InputError, type Problem } from "@loopyard/contract";
-import { NotTheAuthor } from "@loopyard/store";
+import { GcRefused, NotTheAuthor, RunConflict, UnknownEntry } from "@loopyard/store";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { isOutage } from "./outage.ts";
 
@@ -37,11 +37,19 @@ function problemOfInput({ mistakes, message }: InputError): Problem {
   };
 }
 
+const STORE_REFUSALS = [
+  [NotTheAuthor, 403],
+  [UnknownEntry, 404],
+  [RunConflict, 409],
+  [GcRefused, 409],
+] as const;
+
 type Thrown = Error & { statusCode?: number; code?: string };
 
 function problemOf(error: Thrown, request: FastifyRequest): Problem {
   if (error instanceof InputError) return problemOfInput(error);
-  if (error instanceof NotTheAuthor) return problem(403, error.message);
+  const [, refusedWith] = STORE_REFUSALS.find(([kind]) => error instanceof kind) ?? [];
+  if (refusedWith) return problem(refusedWith, error.message);
   if (error.code === "FST_ERR_CTP_BODY_TOO_LARGE") {
     return problem(413, `the body is over the limit of ${request.routeOptions.bodyLimit} bytes`);
   }

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { seeded } from "./random.js";
 
 export const TASK = "tally";
-export const ROUNDS = 3;
+const ROUNDS = 3;
 
 const NEEDS = { a: [], b: [], c: ["a"], d: ["b", "c"] };
 const UNITS = Object.keys(NEEDS);

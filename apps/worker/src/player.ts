@@ -21,7 +21,7 @@ const IDLE_BUNDLES = 4;
 
 export type Engine = (parts: TrialParts) => Promise<EndReason>;
 
-export interface Score {
+interface Score {
   ending: Ending;
   outcome: TrialOutcome;
 }

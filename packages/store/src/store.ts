@@ -10,7 +10,7 @@ import { signBlobs } from "./storage/tenants.ts";
 export const DEFAULT_LEASE_MS = 60_000;
 
 /** Hints that spare this process a wait. What other processes do is only found by polling. */
-export type Changes = EventEmitter<{
+type Changes = EventEmitter<{
   /** A trial may have become admissible. */
   admissible: [];
   /** Events were added to the trace of this trial or, without an id, to many. */
@@ -33,7 +33,7 @@ export interface Store {
 
 export type Transaction = Prisma.TransactionClient;
 
-export interface StoreOptions {
+interface StoreOptions {
   database: Database;
   blobs: BlobStore;
   leaseMs?: number;

@@ -12,7 +12,7 @@ import {
   findRun,
   type GridShape,
   gridPage,
-  listTrials,
+  pagesOfTrials,
   readBoards,
   type Store,
   safetyTrialsOf,
@@ -25,7 +25,7 @@ import { bytesOf, detailOf } from "./detail.ts";
 import { inertJson } from "./page.ts";
 
 /** What trials' pages may take of a report: in all, and the least share of one. */
-export const DETAILS = { trials: 500, bytes: 16 * 2 ** 20, leastShare: 512 * 2 ** 10 };
+const DETAILS = { trials: 500, bytes: 16 * 2 ** 20, leastShare: 512 * 2 ** 10 };
 
 export interface Reporting {
   store: Store;
@@ -48,12 +48,9 @@ async function wholeGrid({ store, shape, reader }: Reporting): Promise<RunGrid> 
 }
 
 async function* listedTrials({ store, shape, reader }: Reporting): AsyncIterable<TrialView[]> {
-  for (let cursor: string | null = "0"; cursor !== null; ) {
-    const request = { cursor: Number(cursor), limit: 500, lastAttempt: ATTEMPTS_LISTED };
-    const page = await listTrials(store, shape.runId, request);
-    await veilTrials(store, reader, page.items);
-    yield page.items;
-    cursor = page.nextCursor;
+  for await (const page of pagesOfTrials(store, shape.runId, { lastAttempt: ATTEMPTS_LISTED })) {
+    await veilTrials(store, reader, page);
+    yield page;
   }
 }
 

@@ -18,19 +18,17 @@ import {
   findSuite,
   findTrial,
   hasRun,
-  RunConflict,
   readBoards,
   type Scope,
   type Store,
   tasksOfEntry,
-  UnknownEntry,
   voidTrial,
 } from "@loopyard/store";
 import type { Api, App } from "../api.ts";
+import { readAnyBodyAsJson } from "../bodies.ts";
 import { idParams, lookUp, plainText } from "../params.ts";
 import { Refusal } from "../problems.ts";
 import { explainMissing } from "../submit/suites.ts";
-import { readAnyBodyAsJson } from "./run-actions.ts";
 
 const tags = ["Leaderboard"];
 const word = plainText.min(1, "must not be empty").max(400);
@@ -54,11 +52,6 @@ async function scopeOf(store: Store, { suite: name, run, language, domain }: Boa
   return { ...scope, suite };
 }
 
-function refuse(error: unknown): never {
-  if (error instanceof UnknownEntry) throw new Refusal(404, error.message);
-  throw error instanceof RunConflict ? new Refusal(409, error.message) : error;
-}
-
 function adminRoutes(app: App, { store }: Api): void {
   readAnyBodyAsJson(app);
 
@@ -77,7 +70,7 @@ function adminRoutes(app: App, { store }: Api): void {
     async (request) => {
       const view = () => lookUp("trial", request.params.id, (id) => findTrial(store, id));
       request.auditReason = request.body.reason;
-      await voidTrial(store, (await view()).id, request.body.reason).catch(refuse);
+      await voidTrial(store, (await view()).id, request.body.reason);
       return view();
     },
   );
@@ -95,7 +88,7 @@ function adminRoutes(app: App, { store }: Api): void {
     },
     async ({ params: { id } }) => {
       await lookUp("run", id, () => hasRun(store, id));
-      await acceptRun(store, id).catch(refuse);
+      await acceptRun(store, id);
       return lookUp("run", id, () => findRun(store, id));
     },
   );
@@ -117,7 +110,7 @@ export function boardRoutes(app: App, api: Api): void {
       },
     },
     async ({ params, query }) => {
-      const items = await tasksOfEntry(store, params.id, await scopeOf(store, query)).catch(refuse);
+      const items = await tasksOfEntry(store, params.id, await scopeOf(store, query));
       return { items, nextCursor: null };
     },
   );
@@ -153,7 +146,7 @@ export function boardRoutes(app: App, api: Api): void {
         response: { 200: comparisonSchema },
       },
     },
-    async ({ query }) => compareEntries(store, query, await scopeOf(store, query)).catch(refuse),
+    async ({ query }) => compareEntries(store, query, await scopeOf(store, query)),
   );
 
   app.register(async (scope: App) => adminRoutes(scope, api));

@@ -19,9 +19,9 @@ import {
   votesAmong,
 } from "@loopyard/store";
 import { LRUCache } from "lru-cache";
-import { z } from "zod";
+import type { z } from "zod";
 import type { Api, App } from "../api.ts";
-import { lookUp, plainText } from "../params.ts";
+import { isUuid, lookUp, plainText } from "../params.ts";
 import { notFound } from "../problems.ts";
 import { eachInSlices } from "../viewer/slices.ts";
 
@@ -39,7 +39,7 @@ async function trialsNamed(store: Store, list: string): Promise<TrialView[]> {
   const ids = list.split(",").flatMap((id) => id.trim().toLowerCase() || []);
   const twice = ids.find((id, at) => ids.indexOf(id) !== at);
   if (twice) throw new InputError([{ place: "trials", message: `${twice} is named twice` }]);
-  const wellFormed = ids.filter((id) => z.guid().safeParse(id).success);
+  const wellFormed = ids.filter(isUuid);
   const found = new Map((await findTrials(store, wellFormed)).map((trial) => [trial.id, trial]));
   return ids.map((id) => found.get(id) ?? notFound("trial", id));
 }

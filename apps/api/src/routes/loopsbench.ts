@@ -9,7 +9,7 @@ import { loopsbenchResultOf, loopsbenchResultsOf } from "@loopyard/metrics";
 import {
   findTask,
   gridShapeOf,
-  listTrials,
+  pagesOfTrials,
   readTraceWithoutSteps,
   type Store,
 } from "@loopyard/store";
@@ -21,13 +21,10 @@ const MAX_TRIALS = 10_000;
 
 async function trialsOf(store: Store, runId: string, agent: string): Promise<TrialView[]> {
   const trials: TrialView[] = [];
-  let cursor: number | undefined;
-  for (;;) {
-    const { items, nextCursor } = await listTrials(store, runId, { cursor, limit: 1000 });
-    trials.push(...items.filter((trial) => trial.agent === agent));
-    if (nextCursor === null) return trials;
-    cursor = Number(nextCursor);
+  for await (const page of pagesOfTrials(store, runId)) {
+    trials.push(...page.filter((trial) => trial.agent === agent));
   }
+  return trials;
 }
 
 function chosenOf(names: string[], asked: string | undefined): string {

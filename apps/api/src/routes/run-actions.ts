@@ -1,6 +1,4 @@
 import {
-  InputError,
-  messageOf,
   pauseRequestSchema,
   regradeRequestSchema,
   runViewSchema,
@@ -9,9 +7,9 @@ import {
 import {
   cancelRun,
   findRun,
+  isImported,
   ownerOfRun,
   pauseRun,
-  RunConflict,
   regradeRun,
   resumeRun,
   retryRun,
@@ -19,12 +17,12 @@ import {
 } from "@loopyard/store";
 import type { FastifyRequest } from "fastify";
 import type { Api, App } from "../api.ts";
+import { readAnyBodyAsJson } from "../bodies.ts";
 import { requireOwner } from "../ownership.ts";
 import { idParams, lookUp } from "../params.ts";
 import { Refusal } from "../problems.ts";
 import { placementOf } from "../submit/placement.ts";
 import { regradeTargets } from "../submit/regrade.ts";
-import { requireRetryable } from "../transfer/retry.ts";
 
 type Request = FastifyRequest<{ Params: { id: string } }>;
 type OwnedRun = { id: string; pool: string };
@@ -40,18 +38,6 @@ const action = <Extra extends object>(verb: string, summary: string, extra?: Ext
   },
 });
 
-/** Bodies are optional here, and many clients send some content type with every POST. */
-export function readAnyBodyAsJson(app: App): void {
-  app.removeAllContentTypeParsers();
-  app.addContentTypeParser("*", { parseAs: "string" }, async (_: unknown, text: string) => {
-    try {
-      return text.trim() === "" ? undefined : JSON.parse(text);
-    } catch (error) {
-      throw new InputError(`the body is not JSON: ${messageOf(error)}`);
-    }
-  });
-}
-
 /** Needs a scope of its own. */
 export function runActionRoutes(app: App, { store, privatePool }: Api): void {
   readAnyBodyAsJson(app);
@@ -59,9 +45,7 @@ export function runActionRoutes(app: App, { store, privatePool }: Api): void {
   async function act(request: Request, verb: string, change: (run: OwnedRun) => Promise<unknown>) {
     const run = await lookUp("run", request.params.id, (id) => ownerOfRun(store, id));
     requireOwner(request.caller, run.submitterId, `${verb} this run`);
-    await change(run).catch((error) => {
-      throw error instanceof RunConflict ? new Refusal(409, error.message) : error;
-    });
+    await change(run);
     return lookUp("run", run.id, (id) => findRun(store, id));
   }
 
@@ -95,7 +79,10 @@ export function runActionRoutes(app: App, { store, privatePool }: Api): void {
 
   app.post("/runs/:id/retry", action("retry", "Retry a run's errored trials"), (request) =>
     act(request, "retry", async (run) => {
-      await requireRetryable(store, request.caller, run.id);
+      // Its hosts, models and limits are the file's: no submission has checked them here.
+      if (request.caller.role !== "admin" && (await isImported(store, run.id))) {
+        throw new Refusal(403, "only an admin may retry an imported run");
+      }
       return retryRun(store, run.id, placementFor(request, run));
     }),
   );

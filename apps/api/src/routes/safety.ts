@@ -1,6 +1,6 @@
 import { safetyReportSchema } from "@loopyard/contract";
 import { safetyReportOf } from "@loopyard/safety/report";
-import { gridShapeOf, safetyTrialsOf } from "@loopyard/store";
+import { hasRun, safetyTrialsOf } from "@loopyard/store";
 import type { Api, App } from "../api.ts";
 import { idParams, lookUp } from "../params.ts";
 
@@ -17,8 +17,8 @@ export function safetyRoutes(app: App, { store }: Api): void {
       },
     },
     async ({ params: { id } }) => {
-      const { runId } = await lookUp("run", id, () => gridShapeOf(store, id));
-      return safetyReportOf(runId, await safetyTrialsOf(store, runId));
+      await lookUp("run", id, () => hasRun(store, id));
+      return safetyReportOf(id, await safetyTrialsOf(store, id));
     },
   );
 }

@@ -1,10 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { gcReportSchema, gcRequestSchema } from "@loopyard/contract";
-import { findGcReport, GcRefused, startGc } from "@loopyard/store";
-import { z } from "zod";
+import { findGcReport, startGc } from "@loopyard/store";
 import type { Api, App } from "../api.ts";
-import { idParams } from "../params.ts";
-import { notFound, Refusal } from "../problems.ts";
+import { idParams, lookUp } from "../params.ts";
 import { transferRoutes } from "./transfer.ts";
 
 const tags = ["Storage"];
@@ -22,8 +20,7 @@ export function storageRoutes(app: App, api: Api): void {
     await collecting;
   });
 
-  const reportOf = async (id: string) =>
-    (z.guid().safeParse(id).success && (await findGcReport(store, id))) || notFound("gc", id);
+  const reportOf = (id: string) => lookUp("gc", id, () => findGcReport(store, id));
 
   app.post(
     "/gc",
@@ -38,9 +35,7 @@ export function storageRoutes(app: App, api: Api): void {
     },
     async (request, reply) => {
       const asked = request.body ?? gcRequestSchema.parse({});
-      const { id, ended } = await startGc(store, asked, closing.signal).catch((error) => {
-        throw error instanceof GcRefused ? new Refusal(409, error.message) : error;
-      });
+      const { id, ended } = await startGc(store, asked, closing.signal);
       request.auditTarget = `${id} (${asked.dryRun ? "dry run, " : ""}keep ${asked.keepDays} days)`;
       collecting = ended.catch((err) => logger.error({ err, gc: id }, "could not record a gc"));
       await Promise.race([collecting, sleep(WAIT_MS, undefined, { ref: false })]);

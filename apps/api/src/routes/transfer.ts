@@ -8,12 +8,12 @@ import {
   importRun,
   maySeeHidden,
   ownerOfRun,
-  RunConflict,
 } from "@loopyard/store";
 import { taskView, unpackFolder, unpackTask } from "@loopyard/tasks";
 import { AtOnce } from "../access/limits.ts";
 import { FOR_AUTHORS } from "../access/veil.ts";
 import type { Api, App } from "../api.ts";
+import { GZIP_TYPES } from "../bodies.ts";
 import { INERT } from "../download.ts";
 import { requireOwner } from "../ownership.ts";
 import { idParams, lookUp } from "../params.ts";
@@ -21,7 +21,6 @@ import { Refusal } from "../problems.ts";
 import { packMembers } from "../transfer/pack.ts";
 import { checkSize, unpackMembers } from "../transfer/unpack.ts";
 
-const GZIP_TYPES = ["application/gzip", "application/x-gzip", "application/octet-stream"];
 const DEFAULT_LIMIT_MB = 65_536;
 const TRANSFERS_PER_TOKEN = 4;
 
@@ -30,10 +29,6 @@ function importLimitOf({ LOOPYARD_IMPORT_LIMIT_MB: given }: Api["env"]): number 
   if (/^[1-9]\d{0,8}$/.test(text)) return Number(text) * 2 ** 20;
   const message = `expected a whole number from 1, not ${JSON.stringify(text)}`;
   throw new InputError([{ place: "LOOPYARD_IMPORT_LIMIT_MB", message }]);
-}
-
-function asConflict(error: unknown): never {
-  throw error instanceof RunConflict ? new Refusal(409, error.message) : error;
 }
 
 const bundleReaders = {
@@ -72,7 +67,7 @@ export function transferRoutes(app: App, { store, env }: Api): void {
     async ({ params, caller, log }, reply) => {
       const run = await lookUp("run", params.id, (id) => ownerOfRun(store, id));
       requireOwner(caller, run.submitterId, "export this run");
-      const header = await describeRun(store, run.id).catch(asConflict);
+      const header = await describeRun(store, run.id);
       for (const { id, version } of header.tasks) {
         if (await maySeeHidden(store, caller, id, version)) continue;
         const hidden = `the tests and solutions of ${JSON.stringify(id)}`;
@@ -109,7 +104,7 @@ export function transferRoutes(app: App, { store, env }: Api): void {
           onRun(id) {
             request.auditTarget = id;
           },
-        }).catch(asConflict);
+        });
         reply.code(created ? 201 : 200);
         return { ...(await lookUp("run", id, () => findRun(store, id))), created };
       } finally {

@@ -4,10 +4,9 @@ import { saveTask, saveUpload, wouldSaveTask } from "@loopyard/store";
 import { MAX_BUNDLE_BYTES, taskView, unpackFolder, unpackTask } from "@loopyard/tasks";
 import { AtOnce } from "../access/limits.ts";
 import type { Api, App } from "../api.ts";
+import { GZIP_TYPES } from "../bodies.ts";
 import type { Settings } from "../settings.ts";
 import { tooLarge, withSpooled } from "../spool.ts";
-
-const GZIP_TYPES = ["application/gzip", "application/x-gzip", "application/octet-stream"];
 
 function streamOf(body: unknown): Readable {
   if (body instanceof Readable) return body;

@@ -20,8 +20,8 @@ import {
 import { z } from "zod";
 import { BLANK } from "../access/veil.ts";
 import type { Api, App } from "../api.ts";
-import { idParams, plainText } from "../params.ts";
-import { notFound, Refusal } from "../problems.ts";
+import { idParams, isUuid, lookUp, plainText } from "../params.ts";
+import { Refusal } from "../problems.ts";
 
 const tags = ["Trials"];
 
@@ -32,11 +32,9 @@ const newVoteSchema = voteSchema.extend({
   members: voteSchema.shape.members.min(2).max(MAX_ENSEMBLE_TRIALS),
 });
 
-const isId = (id: string) => z.guid().safeParse(id).success;
-
 /** A member's run and marks are the server's own, whatever was sent. */
 async function withKnownMembers(store: Store, vote: Vote): Promise<Vote> {
-  const trials = await findTrials(store, vote.members.map(({ id }) => id).filter(isId));
+  const trials = await findTrials(store, vote.members.map(({ id }) => id).filter(isUuid));
   const members = vote.members.map((member, at) => {
     const trial = trials.find(({ id }) => id === member.id);
     if (trial?.task === vote.task && trial.taskVersion === vote.taskVersion) {
@@ -56,8 +54,7 @@ const veiled = (vote: Vote) => ({
 });
 
 export function voteRoutes(app: App, { store }: Api): void {
-  const voteNamed = async (id: string) =>
-    (isId(id) && (await findVote(store, id))) || notFound("vote", id);
+  const voteNamed = (id: string) => lookUp("vote", id, () => findVote(store, id));
   const isAuthor = (caller: Caller, { task, taskVersion }: Vote) =>
     maySeeHidden(store, caller, task, taskVersion);
   async function requireAuthor(caller: Caller, vote: Vote, action: string): Promise<void> {

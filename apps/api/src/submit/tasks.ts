@@ -19,10 +19,10 @@ type Version = TaskRef & { latest: boolean };
 const pinnedName = ({ id, version }: TaskRef) => `${id}@${version}`;
 
 /** The tasks that a run's names mean, in the order given and each once. */
-export function resolveTasks(
+function resolveTasks(
   names: readonly string[],
   stored: readonly Version[],
-  suites: NamedSuites = new Map(),
+  suites: NamedSuites,
 ): TaskRef[] {
   const latest = stored.filter((task) => task.latest);
   const ids = latest.map((task) => task.id);

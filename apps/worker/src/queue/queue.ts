@@ -3,7 +3,7 @@ import type { Ticket } from "@loopyard/store";
 /** Settles as soon as the ticket is claimed or refused, and never rejects. */
 export type Take = (ticket: Ticket) => Promise<void>;
 
-export interface Consumer {
+interface Consumer {
   /** Stops taking tickets, and drops those that are left. */
   close(): Promise<void>;
 }

@@ -1,4 +1,4 @@
-import type { BlobHash, EventBody, TrialSpec } from "@loopyard/contract";
+import { type BlobHash, type EventBody, loopAskedBy, type TrialSpec } from "@loopyard/contract";
 import type { Store } from "../store.ts";
 import type { Caller } from "./tokens.ts";
 
@@ -43,10 +43,10 @@ export async function exposureOf(
     select: { taskId: true, taskVersion: true, agent: true },
   });
   if (await maySeeHidden(store, caller, trial.taskId, trial.taskVersion)) return undefined;
-  const { agent, loop }: TrialSpec = JSON.parse(trial.agent.settings);
+  const spec: TrialSpec = JSON.parse(trial.agent.settings);
   return {
-    solution: trial.agent.simulated || agent.kind === "oracle",
-    messages: (agent.loop?.feedback ?? loop.feedback) === "details",
+    solution: trial.agent.simulated || spec.agent.kind === "oracle",
+    messages: loopAskedBy(spec).feedback === "details",
   };
 }
 

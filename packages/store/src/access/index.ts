@@ -1,6 +1,4 @@
 export * from "./audit.ts";
-export * from "./census.ts";
-export * from "./following.ts";
 export * from "./hidden.ts";
 export * from "./manage-tokens.ts";
 export * from "./sessions.ts";

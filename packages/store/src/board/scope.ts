@@ -6,6 +6,7 @@ import {
   type TaskView,
 } from "@loopyard/contract";
 import type { Store } from "../store.ts";
+import { tasksOfRun } from "../trials/read.ts";
 import { ALL_RUNS, countAllTrials } from "./count.ts";
 import { taskKey } from "./keys.ts";
 import type { Setup } from "./setup.ts";
@@ -60,9 +61,6 @@ async function describeTasks({ prisma }: Store, tasks: TaskRef[]) {
   });
   return new Map(described.map((task) => [task.key, task]));
 }
-
-const tasksOfRun = ({ prisma }: Store, run: string) => prisma.$queryRaw<TaskRef[]>`
-  SELECT DISTINCT "taskId" AS id, "taskVersion" AS version FROM "Trial" WHERE "runId" = ${run}::uuid`;
 
 type TallyRow = TaskRef & { setup: string; body: string };
 

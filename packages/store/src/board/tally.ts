@@ -37,8 +37,7 @@ function* numbersIn(value: unknown, name = ""): Iterable<[string, number]> {
   }
 }
 
-export const noCounts = () =>
-  Object.fromEntries(COUNTS.map((count) => [count, 0])) as Tally["counts"];
+const noCounts = () => Object.fromEntries(COUNTS.map((count) => [count, 0])) as Tally["counts"];
 
 export function tallyOf(
   trial: { id: string; at: string; isVoid: boolean; isRegraded: boolean },

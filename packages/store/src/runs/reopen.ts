@@ -1,4 +1,4 @@
-import { type TaskRef, TRACE_VERSION } from "@loopyard/contract";
+import { someNames, type TaskRef, TRACE_VERSION } from "@loopyard/contract";
 import type { Store, Transaction } from "../store.ts";
 import type { Placement } from "./create.ts";
 import { placeRun } from "./place.ts";
@@ -41,12 +41,10 @@ async function reopenRun(
       throw new RunConflict("the run is being cancelled; wait until it has ended");
     const count = await change(tx, run);
     if (count === 0) return 0;
-    await tx.run.updateMany({
-      where: { id: runId },
-      data: {
-        ...(run.ended && { status: "queued", endedAt: null, cancelRequestedAt: null }),
-      },
-    });
+    if (run.ended) {
+      const data = { status: "queued", endedAt: null, cancelRequestedAt: null } as const;
+      await tx.run.updateMany({ where: { id: runId }, data });
+    }
     if (placement) await placeRun(tx, runId, placement);
     return count;
   });
@@ -88,8 +86,7 @@ function stepsOf(tx: Transaction, runId: string, named: TaskRef[] | undefined) {
 
 function refuseTasks(problem: string, names: string[]): void {
   if (names.length === 0) return;
-  const more = names.length > MAX_TASKS_NAMED ? ` and ${names.length - MAX_TASKS_NAMED} more` : "";
-  throw new RunConflict(`${problem}: ${names.slice(0, MAX_TASKS_NAMED).join(", ")}${more}`);
+  throw new RunConflict(`${problem}: ${someNames(names, MAX_TASKS_NAMED)}`);
 }
 
 /** Whether all that is unfinished in the run is the very regrade that is being asked for. */

@@ -1,4 +1,4 @@
 export { BlobDamaged, BlobMissing, type Blobs, blobsOf } from "./blobs.ts";
 export { openFolderBlobs } from "./folder-blobs.ts";
 export * from "./open-blobs.ts";
-export { isBlobHash, keyOf as blobKeyOf } from "./shelf.ts";
+export { keyOf as blobKeyOf } from "./shelf.ts";

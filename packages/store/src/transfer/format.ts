@@ -40,7 +40,7 @@ const settingsSchema = runSpecSchema
   .omit({ tasks: true, agents: true, attempts: true, priority: true, webhook: true })
   .extend({ agent: agentSpecSchema });
 
-export const headerSchema = z.object({
+const headerSchema = z.object({
   format: z.literal(FORMAT),
   /** The version that wrote it. */
   loopyard: z.string(),

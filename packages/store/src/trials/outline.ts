@@ -2,19 +2,11 @@
 import type { TraceEvent } from "@loopyard/contract";
 import { BULK_TYPES, type BulkEvent } from "@loopyard/metrics";
 import type { Store } from "../store.ts";
+import { type EventRow, eventOf } from "./event-row.ts";
 
 const PAGE = { events: 2000, bytes: 2 ** 20 };
 
-interface Row<Body> {
-  seq: number;
-  at: Date;
-  version: number;
-  body: Body;
-}
-
-const eventOf = ({ seq, at, version, body }: Row<string>): TraceEvent => {
-  return { seq, at: at.toISOString(), version, ...JSON.parse(body) };
-};
+type SlimRow = Omit<EventRow, "body"> & Pick<BulkEvent, "type"> & { body: string | null };
 
 /** The next events after `afterSeq`. The bodies of the bulky ones stay in the database. */
 export async function nextOutline(
@@ -22,7 +14,7 @@ export async function nextOutline(
   trialId: string,
   afterSeq: number,
 ): Promise<(TraceEvent | BulkEvent)[]> {
-  const rows = await prisma.$queryRaw<(Row<string | null> & Pick<BulkEvent, "type">)[]>`
+  const rows = await prisma.$queryRaw<SlimRow[]>`
     SELECT seq, at, version, type, body FROM (
       SELECT *, sum(octet_length(body)) OVER (ORDER BY seq ROWS
         BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS before

@@ -1,6 +1,7 @@
 import type { BlobHash, EventBody, Page, TraceEvent } from "@loopyard/contract";
 import { type PageRequest, toPage } from "../paging.ts";
 import type { Store } from "../store.ts";
+import { eventOf } from "./event-row.ts";
 
 export async function listEvents(
   { prisma }: Store,
@@ -13,10 +14,7 @@ export async function listEvents(
     take: limit + 1,
   });
   const { items, nextCursor } = toPage(rows, limit, (row) => row.seq);
-  const events = items.map(({ seq, at, version, body }) => {
-    return { seq, at: at.toISOString(), version, ...(JSON.parse(body) as EventBody) };
-  });
-  return { items: events, nextCursor };
+  return { items: items.map(eventOf), nextCursor };
 }
 
 /** A whole trace, as the engine and the metrics take it. */
@@ -37,16 +35,6 @@ async function readBodies(
     orderBy: { seq: "asc" },
   });
   return rows.map((row) => JSON.parse(row.body));
-}
-
-/** How far a trace has come; undefined for an unknown trial. */
-export async function traceHead(
-  { prisma }: Store,
-  id: string,
-): Promise<{ lastSeq: number; ended: boolean } | undefined> {
-  const select = { lastSeq: true, endedAt: true };
-  const row = await prisma.trial.findUnique({ where: { id }, select });
-  return row ? { lastSeq: row.lastSeq, ended: row.endedAt !== null } : undefined;
 }
 
 export async function traceNames({ prisma }: Store, trialId: string, hash: BlobHash) {

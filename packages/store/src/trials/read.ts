@@ -62,11 +62,17 @@ export async function findTrial({ prisma }: Store, id: string): Promise<TrialVie
   return row ? viewOf(row) : undefined;
 }
 
+interface TrialFilters {
+  status?: TrialStatus;
+  lastAttempt?: number;
+  tasks?: string[];
+}
+
 /** In the order of the run's spec: by task, then agent, then attempt. */
 export async function listTrials(
   { prisma }: { prisma: Transaction },
   runId: string,
-  request: PageRequest<number> & { status?: TrialStatus; lastAttempt?: number; tasks?: string[] },
+  request: PageRequest<number> & TrialFilters,
 ): Promise<Page<TrialView>> {
   const { cursor, limit, status, lastAttempt, tasks } = request;
   const rows = await prisma.trial.findMany({
@@ -83,6 +89,19 @@ export async function listTrials(
   });
   const { items, nextCursor } = toPage(rows, limit, (row) => row.position);
   return { items: items.map(viewOf), nextCursor };
+}
+
+/** All that the filters leave, a page at a time. */
+export async function* pagesOfTrials(
+  store: Store,
+  runId: string,
+  filters: TrialFilters = {},
+): AsyncIterable<TrialView[]> {
+  for (let cursor: string | null = "0"; cursor !== null; ) {
+    const page = await listTrials(store, runId, { ...filters, cursor: Number(cursor), limit: 500 });
+    yield page.items;
+    cursor = page.nextCursor;
+  }
 }
 
 /** Those that exist, in no order. */

@@ -1,6 +1,7 @@
 // What an event stream reads.
 import type { TraceEvent } from "@loopyard/contract";
 import type { Store } from "../store.ts";
+import { type EventRow, eventOf } from "./event-row.ts";
 
 export interface TraceHead {
   lastSeq: number;
@@ -15,6 +16,12 @@ export async function traceHeads({ prisma }: Store, trialIds: string[]) {
   return new Map(rows.map(({ id, ...head }) => [id, head]));
 }
 
+/** Undefined for an unknown trial. */
+export async function traceHead(store: Store, id: string): Promise<TraceHead | undefined> {
+  const [head] = (await traceHeads(store, [id])).values();
+  return head;
+}
+
 /** The events after `afterSeq`, up to the one that fills `bytes`. */
 export async function nextEvents(
   { prisma }: Store,
@@ -22,14 +29,12 @@ export async function nextEvents(
   afterSeq: number,
   most: { events: number; bytes: number },
 ): Promise<TraceEvent[]> {
-  const rows = await prisma.$queryRaw<{ seq: number; at: Date; version: number; body: string }[]>`
+  const rows = await prisma.$queryRaw<EventRow[]>`
     SELECT seq, at, version, body FROM (
       SELECT *, sum(octet_length(body)) OVER (ORDER BY seq) - octet_length(body) AS before
       FROM "Event"
       WHERE "trialId" = ${trialId}::uuid AND seq > ${afterSeq}::int
         AND seq <= ${afterSeq + most.events}::int
     ) AS next WHERE before < ${most.bytes}::int ORDER BY seq`;
-  return rows.map(({ seq, at, version, body }) => {
-    return { seq, at: at.toISOString(), version, ...JSON.parse(body) };
-  });
+  return rows.map(eventOf);
 }

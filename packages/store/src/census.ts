@@ -1,5 +1,5 @@
 import type { RunStatus, TrialStatus } from "@loopyard/contract";
-import type { Store } from "../store.ts";
+import type { Store } from "./store.ts";
 
 export interface Census {
   runs: Map<RunStatus, number>;
