@@ -19,18 +19,19 @@ import { uploadSuite } from "./suites/uploads.ts";
 // One file, since opening a database takes longer than most of these suites.
 onEachDatabase("the API", (backend) => {
   describe("uploads", () => uploadSuite(backend));
-  describe("access", () => accessSuite(backend));
   describe("runs", () => runSuite(backend));
   describe("traces", () => traceSuite(backend));
   describe("tokens", () => tokenSuite(backend));
   describe("sessions", () => sessionSuite(backend));
-  describe("roles", () => roleSuite(backend));
   describe("the audit log", () => auditSuite(backend));
+  describe("grants", () => grantSuite(backend));
+  describe("metrics and logs", () => observeSuite(backend));
+  if (!backend.isMain) return;
+  describe("access", () => accessSuite(backend));
+  describe("roles", () => roleSuite(backend));
   describe("hidden parts", () => hiddenSuite(backend));
   describe("confinement", () => confinementSuite(backend));
-  describe("grants", () => grantSuite(backend));
   describe("bad archives", () => archiveSuite(backend));
   describe("limits", () => limitSuite(backend));
   describe("the reference", () => referenceSuite(backend));
-  describe("metrics and logs", () => observeSuite(backend));
 });

@@ -10,9 +10,10 @@ import { tallySuite } from "./board/tallies.ts";
 onEachDatabase("the leaderboard", (backend) => {
   // First, since it reads the board of all the tasks that have been run.
   describe("tallies", () => tallySuite(backend));
+  describe("experiments", () => effectsSuite(backend));
+  describe("admins", () => adminSuite(backend));
+  if (!backend.isMain) return;
   describe("rows", () => rowSuite(backend));
   describe("compare", () => comparingSuite(backend));
-  describe("experiments", () => effectsSuite(backend));
   describe("scenarios", () => survivalSuite(backend));
-  describe("admins", () => adminSuite(backend));
 });

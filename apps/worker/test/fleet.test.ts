@@ -42,54 +42,6 @@ onEachDatabase("workers", (backend) => {
     expect(taken).toMatchObject(Array(2).fill({ run: run.id, trial: expect.any(String) }));
   });
 
-  it("take no trial while their disk is nearly full, and say so", async () => {
-    const run = await submit(backend);
-    const disk = { folders: [backend.dir], minFreeBytes: 2 ** 60 };
-    await run.startWorker({ disk });
-    await eventually(run.read).toMatchObject({
-      status: "queued",
-      waiting: expect.stringMatching(/is free in .*LOOPYARD_MIN_FREE_DISK/),
-    });
-    expect(await workers()).toMatchObject([{ state: "blocked" }]);
-    disk.minFreeBytes = 0;
-    expect((await run.ended()).counts.scored).toBe(1);
-  });
-
-  it("take no trial while their blob store is not the API's", async () => {
-    const run = await submit(backend);
-    const store = { ...backend.store, blobs: await openFolderBlobs(scratch()) };
-    await run.startWorker({ store, pools: [{ pool: run.pool, choice: LOCAL, concurrency: 1 }] });
-    await eventually(run.read).toMatchObject({
-      status: "queued",
-      waiting: expect.stringContaining("LOOPYARD_BLOB_URL"),
-    });
-    await run.startWorker();
-    expect((await run.ended()).counts.scored).toBe(1);
-    expect(await run.events("trial.interrupted")).toEqual([]);
-  });
-
-  it("drain a trial at its next boundary, with no retry used and no round lost", async () => {
-    const run = await submit(backend, { attempts: 2, concurrency: 1 });
-    let drained: Promise<void> | undefined;
-    async function engine(parts: TrialParts) {
-      await eventually(() => first).toBeDefined();
-      drained = first.drain(never);
-      await eventually(workers).toMatchObject([{ state: "draining" }]);
-      return runTrial(parts);
-    }
-    let first: Awaited<ReturnType<typeof run.startWorker>> | undefined;
-    first = await run.startWorker({ engine, retryDelaysMs: [] });
-    await eventually(() => run.events("trial.interrupted")).toHaveLength(1);
-    await drained;
-    expect(await run.read()).toMatchObject({
-      counts: { queued: 2 },
-      waiting: expect.stringMatching(/draining/),
-    });
-    await run.startWorker();
-    expect((await run.ended()).counts.scored).toBe(2);
-    expect(await run.events("round.voided")).toEqual([]);
-  });
-
   it("reap an ended lease's sandbox, and never a live trial's or a stranger's", async () => {
     const { store } = backend;
     const [dead, live] = [await seedRun(store), await seedRun(store)];
@@ -142,5 +94,55 @@ onEachDatabase("workers", (backend) => {
     onTestFinished(startDispatch({ store, queue: memoryQueue(), logger }, () => false));
     await eventually(() => looks).toBeGreaterThan(2);
     expect(await readTrace(store, lease.trialId)).toEqual([]);
+  });
+
+  if (!backend.isMain) return;
+
+  it("take no trial while their disk is nearly full, and say so", async () => {
+    const run = await submit(backend);
+    const disk = { folders: [backend.dir], minFreeBytes: 2 ** 60 };
+    await run.startWorker({ disk });
+    await eventually(run.read).toMatchObject({
+      status: "queued",
+      waiting: expect.stringMatching(/is free in .*LOOPYARD_MIN_FREE_DISK/),
+    });
+    expect(await workers()).toMatchObject([{ state: "blocked" }]);
+    disk.minFreeBytes = 0;
+    expect((await run.ended()).counts.scored).toBe(1);
+  });
+
+  it("take no trial while their blob store is not the API's", async () => {
+    const run = await submit(backend);
+    const store = { ...backend.store, blobs: await openFolderBlobs(scratch()) };
+    await run.startWorker({ store, pools: [{ pool: run.pool, choice: LOCAL, concurrency: 1 }] });
+    await eventually(run.read).toMatchObject({
+      status: "queued",
+      waiting: expect.stringContaining("LOOPYARD_BLOB_URL"),
+    });
+    await run.startWorker();
+    expect((await run.ended()).counts.scored).toBe(1);
+    expect(await run.events("trial.interrupted")).toEqual([]);
+  });
+
+  it("drain a trial at its next boundary, with no retry used and no round lost", async () => {
+    const run = await submit(backend, { attempts: 2, concurrency: 1 });
+    let drained: Promise<void> | undefined;
+    async function engine(parts: TrialParts) {
+      await eventually(() => first).toBeDefined();
+      drained = first.drain(never);
+      await eventually(workers).toMatchObject([{ state: "draining" }]);
+      return runTrial(parts);
+    }
+    let first: Awaited<ReturnType<typeof run.startWorker>> | undefined;
+    first = await run.startWorker({ engine, retryDelaysMs: [] });
+    await eventually(() => run.events("trial.interrupted")).toHaveLength(1);
+    await drained;
+    expect(await run.read()).toMatchObject({
+      counts: { queued: 2 },
+      waiting: expect.stringMatching(/draining/),
+    });
+    await run.startWorker();
+    expect((await run.ended()).counts.scored).toBe(2);
+    expect(await run.events("round.voided")).toEqual([]);
   });
 });

@@ -18,7 +18,8 @@ import { redisPrefix } from "../src/queue/bull.ts";
 export const REDIS_URL = process.env.LOOPYARD_TEST_REDIS_URL as string;
 export const logger = pino({ level: process.env.LOOPYARD_TEST_LOG ?? "silent" });
 
-export const eventually = <Value>(read: () => Value) => expect.poll(read, { timeout: 90_000 });
+export const eventually = <Value>(read: () => Value) =>
+  expect.poll(read, { timeout: 90_000, interval: 100 });
 
 export async function untilAborted(signal: AbortSignal): Promise<never> {
   if (!signal.aborted) await once(signal, "abort");
@@ -110,7 +111,8 @@ export async function submit(backend: Backend, settings = {}, environment?: obje
     read,
     startWorker,
     async ended() {
-      await eventually(async () => (await read()).endedAt).not.toBeNull();
+      // To poll the whole view would cost more than the trials do.
+      await eventually(() => store.prisma.run.count({ where: { id, endedAt: null } })).toBe(0);
       return read();
     },
     async events(type: string) {

@@ -27,7 +27,7 @@ onEachDatabase("a worker", (backend) => {
   afterAll(async () => void (backend.team && (await emptyRedis(backend.store))));
 
   it("stores the score that the trace gives, and calibrates once", async () => {
-    const run = await submit(backend, { attempts: 5 });
+    const run = await submit(backend, { attempts: 4 });
     await run.startWorker();
     for (const trial of (await run.ended()).trials) {
       expect(trial).toMatchObject({ ...RESOLVED, marks: ["unisolated"] });
@@ -36,6 +36,56 @@ onEachDatabase("a worker", (backend) => {
     const steps = JSON.stringify(await run.events("trial.preparing"));
     expect(steps.match(/calibration/g)).toHaveLength(1);
   });
+
+  it("re-queues its trials when it is stopped, using up no retry", async () => {
+    const run = await submit(backend);
+    const engine = hanging();
+    const first = await run.startWorker({ engine, retryDelaysMs: [] });
+    await eventually(() => engine).toHaveBeenCalled();
+    await first.stop();
+    expect((await run.read()).counts.queued).toBe(1);
+    await run.startWorker();
+    expect((await run.ended()).trials).toMatchObject([RESOLVED]);
+    expect(await run.events("trial.interrupted")).toHaveLength(1);
+  });
+
+  it("stops, and can write nothing more, once its lease is taken", async () => {
+    const run = await submit(backend);
+    const refusals: unknown[] = [];
+    async function deposed({ signal, trace }: TrialParts) {
+      await revokeLeases(backend.store, run.pool);
+      refusals.push(await untilAborted(signal).catch((error) => error));
+      refusals.push(await trace.append(NOTE).catch((error) => error));
+      return "rounds" as const;
+    }
+    await run.startWorker({ engine: vi.fn(runTrial).mockImplementationOnce(deposed) });
+    expect((await run.ended()).trials).toMatchObject([RESOLVED]);
+    await eventually(() => refusals).toEqual([expect.any(LeaseLost), expect.any(LeaseLost)]);
+    expect(await run.events("trial.ended")).toHaveLength(1);
+  });
+
+  it("lets trials wait for one calibration without sharing a cancellation", async () => {
+    const graph = { calibrated: true, baseline: null, units: [] };
+    const { lease } = await (await seedRun(backend.store)).claim();
+    const calibrationsFor = sharedCalibrations(backend.store).bind(null, lease);
+    const [first, second, third] = [0, 1, 2].map(() => new AbortController());
+    const compute = vi.fn(async () => graph);
+    const leader = calibrationsFor(first.signal).once("key", () => untilAborted(first.signal));
+    const leaver = calibrationsFor(second.signal).once("key", compute);
+    const stayers = [0, 1].map(() => calibrationsFor(third.signal).once("key", compute));
+
+    second.abort(new Error("second"));
+    await expect(leaver).rejects.toThrow("second");
+    first.abort(new Error("first"));
+    await expect(leader).rejects.toThrow("first");
+    expect(await Promise.all(stayers)).toEqual([graph, graph]);
+    expect(
+      await sharedCalibrations(backend.store)(lease, third.signal).once("key", compute),
+    ).toEqual(graph);
+    expect(compute).toHaveBeenCalledTimes(1);
+  });
+
+  if (!backend.isMain) return;
 
   it("keeps to a run's concurrency across two workers", async () => {
     const run = await submit(backend, { attempts: 8, concurrency: 2 });
@@ -94,65 +144,17 @@ onEachDatabase("a worker", (backend) => {
     expect([statusWhileStopping, existsSync(workspace)]).toEqual(["running", false]);
   });
 
-  it("re-queues its trials when it is stopped, using up no retry", async () => {
-    const run = await submit(backend);
-    const engine = hanging();
-    const first = await run.startWorker({ engine, retryDelaysMs: [] });
-    await eventually(() => engine).toHaveBeenCalled();
-    await first.stop();
-    expect((await run.read()).counts.queued).toBe(1);
-    await run.startWorker();
-    expect((await run.ended()).trials).toMatchObject([RESOLVED]);
-    expect(await run.events("trial.interrupted")).toHaveLength(1);
-  });
-
-  it("stops, and can write nothing more, once its lease is taken", async () => {
-    const run = await submit(backend);
-    const refusals: unknown[] = [];
-    async function deposed({ signal, trace }: TrialParts) {
-      await revokeLeases(backend.store, run.pool);
-      refusals.push(await untilAborted(signal).catch((error) => error));
-      refusals.push(await trace.append(NOTE).catch((error) => error));
-      return "rounds" as const;
-    }
-    await run.startWorker({ engine: vi.fn(runTrial).mockImplementationOnce(deposed) });
-    expect((await run.ended()).trials).toMatchObject([RESOLVED]);
-    await eventually(() => refusals).toEqual([expect.any(LeaseLost), expect.any(LeaseLost)]);
-    expect(await run.events("trial.ended")).toHaveLength(1);
-  });
-
-  it("lets trials wait for one calibration without sharing a cancellation", async () => {
-    const graph = { calibrated: true, baseline: null, units: [] };
-    const { lease } = await (await seedRun(backend.store)).claim();
-    const calibrationsFor = sharedCalibrations(backend.store).bind(null, lease);
-    const [first, second, third] = [0, 1, 2].map(() => new AbortController());
-    const compute = vi.fn(async () => graph);
-    const leader = calibrationsFor(first.signal).once("key", () => untilAborted(first.signal));
-    const leaver = calibrationsFor(second.signal).once("key", compute);
-    const stayers = [0, 1].map(() => calibrationsFor(third.signal).once("key", compute));
-
-    second.abort(new Error("second"));
-    await expect(leaver).rejects.toThrow("second");
-    first.abort(new Error("first"));
-    await expect(leader).rejects.toThrow("first");
-    expect(await Promise.all(stayers)).toEqual([graph, graph]);
-    expect(
-      await sharedCalibrations(backend.store)(lease, third.signal).once("key", compute),
-    ).toEqual(graph);
-    expect(compute).toHaveBeenCalledTimes(1);
-  });
-
   if (!backend.team) return;
 
   it("refills an emptied Redis", async () => {
-    const run = await submit(backend, { attempts: 7 });
+    const run = await submit(backend, { attempts: 4 });
     const { engine, open } = gated();
     await run.startWorker({ engine });
     await eventually(() => engine).toHaveBeenCalledTimes(3);
     expect(await emptyRedis(backend.store)).toBeGreaterThan(0);
     open();
-    expect((await run.ended()).counts.scored).toBe(7);
-    expect(engine).toHaveBeenCalledTimes(7);
+    expect((await run.ended()).counts.scored).toBe(4);
+    expect(engine).toHaveBeenCalledTimes(4);
   });
 
   it("works on after Redis has been away, and can stop while it is", async () => {

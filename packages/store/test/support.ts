@@ -32,12 +32,18 @@ export interface Backend {
   database: stored.Database;
   dir: string;
   team: boolean;
+  /** Set for one of the two, where tests go that take the same path on both. */
+  isMain: boolean;
 }
 
 /** Runs a suite on PGlite and on PostgreSQL. `backend` is filled in before its first test. */
 export function onEachDatabase(name: string, suite: (backend: Backend) => void) {
+  // PostgreSQL is the main one where there is one, since it is the quicker.
+  const hasTeam = Boolean(
+    process.env.LOOPYARD_TEST_DATABASE_URL && process.env.LOOPYARD_TEST_REDIS_URL,
+  );
   const on = (team: boolean) => () => {
-    const backend = { team } as Backend;
+    const backend = { team, isMain: team === hasTeam } as Backend;
     let server: Awaited<ReturnType<typeof createDatabase>> | undefined;
     beforeAll(async () => {
       backend.dir = mkdtempSync(join(tmpdir(), "loopyard store-"));

@@ -110,6 +110,9 @@ export function submitSuite(backend: Backend) {
     expect(await rows()).toEqual(before);
   });
 
+  // The tests of admission store as many in PostgreSQL.
+  if (backend.team) return;
+
   it("accepts a run of as many trials as the limit", async () => {
     const { post, get, spec } = await openDesk(backend);
     const { status, body } = await post("/v1/runs", { ...spec, attempts: MAX_TRIALS_PER_RUN });

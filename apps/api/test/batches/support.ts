@@ -5,7 +5,7 @@ import { onTestFinished } from "vitest";
 import type { Api } from "../../src/index.ts";
 import { serve } from "../support.ts";
 
-export const SCORED = {
+const SCORED = {
   type: "trial.ended",
   status: "scored",
   endReason: "rounds",

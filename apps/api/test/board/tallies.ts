@@ -63,12 +63,15 @@ export function tallySuite(backend) {
     for (let n = 0; n < 4; n++) runs.push(await submit([agent("a"), agent("b")], { attempts: 2 }));
     const trialsOf = async ({ id }) => (await client.run(id)).trials;
 
+    // On the embedded database readers race with nothing, and only take turns with the writers.
+    const pauseMs = backend.team ? 20 : 300;
+
     async function step(action) {
       // Drawn beforehand, so that the order in which runs go on changes no draw.
       const fates = runs.map((run) => run.trials.map(() => [draw(), fate(), score()]));
       let isOver = false;
       const readers = [rows, () => countSomeTrials(backend.store)].map(async (read) => {
-        while (!isOver) await read().then(() => sleep(20));
+        while (!isOver) await read().then(() => sleep(pauseMs));
       });
       await Promise.all(runs.map((run, at) => action(run, fates[at]))).finally(() => {
         isOver = true;

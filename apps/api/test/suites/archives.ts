@@ -62,12 +62,9 @@ export function archiveSuite(backend: Backend) {
     await expectRefused(["/v1/tasks", "/v1/agents"], await make(), cause);
   });
 
-  // Refused before the database is asked, and dear enough to try only once.
-  if (!backend.team) {
-    it("stops unpacking an archive that inflates hugely", async () => {
-      await expectRefused(["/v1/tasks"], await zeros(1000), /unpacks to over 200 times/);
-    });
-  }
+  it("stops unpacking an archive that inflates hugely", async () => {
+    await expectRefused(["/v1/tasks"], await zeros(1000), /unpacks to over 200 times/);
+  });
 
   it("keeps nothing of an upload whose sender goes away", async () => {
     const { url } = await serve(backend);

@@ -14,15 +14,6 @@ const operationsOf = ({ paths }: OpenApi) =>
   );
 
 export function referenceSuite(backend: Backend) {
-  it("is valid OpenAPI 3.1, with every reference resolved", async () => {
-    const { get } = await serve(backend);
-    const validator = new Validator();
-    const { body } = await get("/openapi.json", anonymous);
-    expect(await validator.validate(body)).toEqual({ valid: true });
-    expect(validator.version).toBe("3.1");
-    expect(JSON.stringify(validator.resolveRefs())).not.toContain("#/components/");
-  });
-
   it("describes every route, with its role, its answer and its problems", async () => {
     const { get, routes } = await serve(backend);
     const operations = operationsOf((await get("/openapi.json")).body);
@@ -46,11 +37,15 @@ export function referenceSuite(backend: Backend) {
     }
   });
 
-  it("describes bodies, headers and streams", async () => {
+  it("is valid OpenAPI 3.1, and describes bodies, headers and streams", async () => {
     const { get } = await serve(backend);
     const validator = new Validator();
-    await validator.validate((await get("/openapi.json")).body);
-    const { paths } = validator.resolveRefs() as unknown as OpenApi;
+    const { body } = await get("/openapi.json", anonymous);
+    expect(await validator.validate(body)).toEqual({ valid: true });
+    expect(validator.version).toBe("3.1");
+    const resolved = validator.resolveRefs();
+    expect(JSON.stringify(resolved)).not.toContain("#/components/");
+    const { paths } = resolved as unknown as OpenApi;
     const submit = paths["/v1/runs"]?.post;
     expect(submit?.parameters).toMatchObject([{ in: "header", name: "idempotency-key" }]);
     expect(submit?.requestBody?.content?.["application/json"]?.schema).toMatchObject({

@@ -9,7 +9,7 @@ import { packTask } from "@loopyard/tasks";
 import { scratch } from "@loopyard/tooling/testing";
 import { serve, TOKEN } from "../support.ts";
 
-export const MANIFEST = {
+const MANIFEST = {
   loopyard: "0",
   task: { id: "t", version: "1" },
   ...{ image: "i", sandbox: "local", isolated: false, calibrated: true, checkpoint: "change" },
