@@ -87,6 +87,7 @@ describe("a Compose file", () => {
     ["client: {pid: host}", "services.client.pid: the host's namespaces"],
     ["db: {image: x, network_mode: 'service:client'}", "service:client is not supported"],
     ["db: {build: ..}", "services.db.build: must be a folder of the task"],
+    ["client: {build: {target: bare}}", "client.build.target: is not supported"],
     ["db: {build: db}", "db/Dockerfile: is missing"],
     ["db: {build: {context: ., args: [A]}}", "build.args: is not supported"],
     ["db: {image: x, command: echo $A}", "services.db.command: needs a variable of the host"],

@@ -81,7 +81,7 @@ export async function readCompose(files: Files, file: string, names: [string, st
   if (sides.length > MAX_SERVICES) {
     throw mistakeAt(file, `has ${sides.length} side services, and the limit is ${MAX_SERVICES}`);
   }
-  const built = typeof client?.build === "object" ? client.build.dockerfile : undefined;
+  const built = client?.build?.dockerfile;
   const dockerfile = built ? tidyPath(childOf(parentOf(file), built)) : childOf(root, "Dockerfile");
   const isBuilt = client?.build !== undefined || HARNESS.test(client?.image ?? "");
   const source = {

@@ -45,7 +45,15 @@ const shared = {
 /** The agent's or the tester's own container. Its harness decides the rest. */
 export const ownSchema = z.object({
   ...shared,
-  build: z.union([z.string(), z.object({ dockerfile: z.string().optional() })]).optional(),
+  build: z
+    .preprocess(
+      (given) => (typeof given === "string" ? {} : given),
+      z.object({
+        dockerfile: z.string().optional(),
+        target: z.undefined("is not supported: the Dockerfile's last stage is built").optional(),
+      }),
+    )
+    .optional(),
   pid: ofTheHost,
   ipc: ofTheHost,
 });
