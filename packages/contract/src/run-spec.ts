@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { agentEnvironmentSchema, contextSchema, FACTORS } from "./conditions.ts";
-import { durationSchema } from "./duration.ts";
+import { durationMs, durationSchema } from "./duration.ts";
 import { closedObject, line } from "./parse.ts";
 import {
+  type GateTests,
   gateTestsSchema,
   PIPELINE_DEFAULTS,
   type PipelineSettings,
@@ -59,6 +60,12 @@ export type LoopParts = Omit<Loop, "policy" | "rounds" | "stop" | "feedback" | "
 
 const inOrder = (globs: readonly string[] = []) => [...new Set(globs)].sort();
 
+const inOneSpelling = ({ files, timeout, ...scripts }: GateTests): GateTests => ({
+  ...scripts,
+  ...(files && { files: inOrder(files) }),
+  ...(timeout !== undefined && { timeout: `${durationMs(timeout) / 1000}s` }),
+});
+
 function beyondDefaults({ sensitive, allow, ...limits }: PipelineSettings = {}): PipelineSettings {
   const all = Object.entries({ ...limits, sensitive: inOrder(sensitive), allow: inOrder(allow) });
   const isSet = ([key, value]: [string, unknown]) =>
@@ -86,7 +93,8 @@ export function partsOfLoop(loop: Partial<Loop>): LoopParts {
       }),
     // The pipeline has the gate built in.
     ...(gate === "baseline" && !isPipeline && { gate }),
-    ...((isPipeline || gate === "baseline") && hasAny(gateTests) && { gateTests }),
+    ...((isPipeline || gate === "baseline") &&
+      hasAny(gateTests) && { gateTests: inOneSpelling(gateTests) }),
     ...(isPipeline && hasAny(pipeline) && { pipeline }),
     ...others,
   };

@@ -19,3 +19,9 @@ it("keeps what changes how a loop plays", () => {
   expect(partsOfLoop({ policy: "pipeline", pipeline })).toEqual({ pipeline });
   expect(partsOfLoop({ policy: "ralph", gate: "baseline" })).toEqual({ gate: "baseline" });
 });
+
+it("takes the gate's settings by what they mean", () => {
+  const spelt = (timeout, ...files) => keyOf({ gateTests: { timeout, files } });
+  expect(spelt("1m", "a", "b")).toBe(spelt(60, "b", "a"));
+  expect(spelt("1m", "a")).not.toBe(spelt("61s", "a"));
+});
