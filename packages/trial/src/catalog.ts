@@ -30,17 +30,20 @@ function problemWithModel(kind: string, model: string | undefined, dialects?: re
 
 function identifyAgent(spec: AgentSpec, within: readonly PropertyKey[], loop?: Partial<Loop>) {
   const { identity, dialects } = createGuardedAgent(spec, within, loop);
+  const refuse = (key: string, message: string | undefined) => {
+    if (message) throw new InputError([{ place: fieldPath([...within, key]), message }]);
+  };
   const [own, ...others] = identity.models;
   const isOwnMissing = own !== undefined && own !== spec.model;
-  const [key, message] =
-    [
-      [
-        "model",
-        isOwnMissing ? "is required with otherModels" : problemWithModel(spec.kind, own, dialects),
-      ],
-      ...others.map((other) => ["otherModels", problemWithModel(spec.kind, other)]),
-    ].find(([, problem]) => problem) ?? [];
-  if (key && message) throw new InputError([{ place: fieldPath([...within, key]), message }]);
+  refuse(
+    "model",
+    isOwnMissing ? "is required with otherModels" : problemWithModel(spec.kind, own, dialects),
+  );
+  for (const other of others) refuse("otherModels", problemWithModel(spec.kind, other));
+  const resumes = (spec.loop?.policy ?? loop?.policy) === "goal";
+  if (resumes && spec.kind === "custom" && spec.resume === undefined) {
+    refuse("resume", "is required by the goal loop");
+  }
   return identity;
 }
 

@@ -75,10 +75,6 @@ export async function planAgents({ spec, from }: RunRequest): Promise<PlannedAge
     if (agent.name && planned.some((earlier) => earlier.spec.name === agent.name)) {
       throw mistake(`agents[${index}].name`, `two agents are called ${JSON.stringify(agent.name)}`);
     }
-    const policy = agent.loop?.policy ?? spec.loop.policy;
-    if (agent.kind === "custom" && policy === "goal" && agent.resume === undefined) {
-      throw mistake(`agents[${index}].resume`, "is required by the goal loop");
-    }
     planned.push(await planAgent(agent, index, from.agentDirs, spec.loop));
   }
   return tellApart(planned);
