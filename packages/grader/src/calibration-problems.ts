@@ -3,6 +3,7 @@ import {
   BASELINE,
   didYouMean,
   Fault,
+  someNames,
   type Task,
   type TestRef,
   type Unit,
@@ -11,6 +12,7 @@ import type { Verdicts } from "./grading.ts";
 import type { Verdict } from "./verdict.ts";
 
 const PROBLEMS_SHOWN = 10;
+const IDS_SHOWN = 3;
 
 export type Expectations = Map<string, string[]>;
 
@@ -77,7 +79,12 @@ export function unknownRetirements(task: Task, own: Verdicts): Problem[] {
     retiredBy(unit).flatMap(({ unit: owner, test }) => {
       const verdict = own.get(owner);
       if (!verdict || verdict.breakage || verdict.tests.has(test)) return [];
-      const hint = didYouMean(test, [...verdict.tests.keys()]);
+      const ids = [...verdict.tests.keys()];
+      const known = someNames(
+        ids.map((id) => JSON.stringify(id)),
+        IDS_SHOWN,
+      );
+      const hint = didYouMean(test, ids) || `, which has ${known}`;
       const message = `it retires ${JSON.stringify(test)}, which is no test of ${owner}${hint}`;
       return [{ unit: unit.id, message }];
     }),

@@ -405,6 +405,11 @@ describe("calibration is the task's fault when", () => {
     ],
     ["`retires` names no test", { units: { b: { retires: { a: ["a22"] } } } }, /did you mean "a2"/],
     [
+      "`retires` is far from any test",
+      { units: { b: { retires: { a: ["parses"] } } } },
+      /has "a1", "a2"/,
+    ],
+    [
       "two units own a test",
       { files: { "units/b/tests/test/b.sh": null, "units/b/tests/test/a.sh": shared } },
       /a and b both have the test "a1"/,

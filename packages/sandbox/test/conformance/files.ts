@@ -55,7 +55,10 @@ export function files({ start }: Harness) {
       expect(bytes.equals((await sandbox.get("home", "big", 1e7)) as Uint8Array)).toBe(true);
       await expect(
         sandbox.put("home", [{ ...entry, content: { ...content, size: 6_000_000 } }]),
-      ).rejects.toMatchObject({ owner: "infrastructure", message: /no longer/ });
+      ).rejects.toMatchObject({
+        owner: "infrastructure",
+        message: expect.stringMatching(/no longer/),
+      });
       await sandbox.put("home", [file("after", "fine")]);
       expect(await sh(sandbox, "cat ~/after")).toBe("fine");
     });
