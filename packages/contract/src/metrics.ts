@@ -114,18 +114,8 @@ export const metricsSchema = z.looseObject({
 export type Metrics = z.infer<typeof metricsSchema>;
 
 /** What an outcome lacks if it was stored before these figures were. */
-export const UNMEASURED = {
-  firstRound: null,
-  plan: null,
-  branchSwitchRate: null,
-  patchLengthRatio: null,
-  patchJaccard: null,
-  testsAuthored: null,
-  authoredFailToPass: null,
-  stages: null,
-  turnsSurvived: null,
-  meanPassFraction: null,
-  linesOfCode: null,
-  scenario: null,
-  guard: null,
-} satisfies Partial<Metrics>;
+export const UNMEASURED: Partial<Metrics> = Object.fromEntries(
+  Object.entries(metricsSchema.shape).flatMap(([name, figure]) =>
+    figure instanceof z.ZodDefault ? [[name, figure.def.defaultValue]] : [],
+  ),
+);
