@@ -2,13 +2,12 @@ import { resolve } from "node:path";
 import type { SandboxChoice, SandboxKind } from "@loopyard/contract";
 
 /** The process that plays a run may have another working folder than the one that chose. */
-const PATHS = ["DOCKER_CONFIG", "LOOPYARD_CA_FILE"];
+const PATHS = ["DOCKER_CERT_PATH", "DOCKER_CONFIG", "LOOPYARD_CA_FILE"];
 
 const VARIABLES: Record<SandboxKind, string[]> = {
   docker: [
     "DOCKER_HOST",
     "DOCKER_TLS_VERIFY",
-    "DOCKER_CERT_PATH",
     "LOOPYARD_SIDECAR_IMAGE",
     "LOOPYARD_NETWORK_RANGE",
     ...PATHS,
