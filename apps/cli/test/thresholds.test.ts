@@ -3,13 +3,18 @@ import { expect, it } from "vitest";
 import { parseThreshold, partialMeans, shortfalls } from "../src/run/thresholds.ts";
 
 const trial = (agent: string, task: string, depth: number | null) =>
-  ({ agent, task, metrics: { depth } }) as TrialView;
+  ({ agent, task, status: "scored", metrics: { depth } }) as TrialView;
 const under = (text: string, ...trials: TrialView[]) => shortfalls(trials, [parseThreshold(text)]);
 
 it("averages attempts within a task, then tasks, for each agent apart", () => {
   const trials = [trial("x", "a", 1), trial("x", "a", 1), trial("x", "b", 0), trial("y", "a", 1)];
   expect(under("depth=0.5", ...trials)).toEqual([]);
   expect(under("depth=60%", ...trials)).toEqual(["x has depth 0.5, under 0.6"]);
+});
+
+it("leaves out a voided trial, as a board does", () => {
+  const voided = { ...trial("x", "a", 1), voided: { reason: "it saw the tests", at: "" } };
+  expect(under("depth=0.5", voided, trial("x", "a", 0))).toEqual(["x has depth 0, under 0.5"]);
 });
 
 it("does not fail on a rounding error", () => {

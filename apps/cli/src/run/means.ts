@@ -54,10 +54,10 @@ export function grouped(trials: TrialView[], key: "task" | "agent"): Map<string,
   return groups;
 }
 
-/** By task, the mean over those of its trials in which the metric is defined. */
+/** By task, the mean over those of its trials that count, and in which the metric is defined. */
 export function meansByTask(trials: TrialView[], metric: Metric): Map<string, number> {
   const means = new Map<string, number>();
-  for (const [task, attempts] of grouped(trials, "task")) {
+  for (const [task, attempts] of grouped(scored(trials), "task")) {
     const values = attempts
       .flatMap(({ metrics }) => (metrics && READERS[metric](metrics)) ?? [])
       .map(Number);
