@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { Client } from "@loopyard/contract";
-import { shellWord } from "./invocation.ts";
+import { Client, InputError } from "@loopyard/contract";
+import { ownCommand, shellWord } from "./invocation.ts";
 import type { OwnerLink } from "./owner/owner-link.ts";
 import { fetchFrom, serverUrl, tokenFor } from "./remote.ts";
 import { homeOf } from "./settings.ts";
@@ -17,17 +17,19 @@ export interface Service {
   server?: string;
   /** Known to hold nothing, so that a question need not create a database to find that out. */
   isBlank: boolean;
-  /** The flag that makes another command reach the same service, for hints. */
-  flag: string;
+  /** For a hint: the whole line that runs these words against the same service. */
+  commandFor(words: string): string;
   /** Leaves no background process behind, unless other commands or runs need it. */
   dismiss(): Promise<void>;
 }
 
+const commandWith = (flag: string) => (words: string) => `${ownCommand()} ${words}${flag}`;
+
 function remoteService(server: string): Service {
   const url = serverUrl(server);
   const client = new Client({ url, token: tokenFor(url), fetch: fetchFrom(url) });
-  const flag = ` --server ${shellWord(server)}`;
-  return { client, server, isBlank: false, flag, dismiss: async () => {} };
+  const commandFor = commandWith(` --server ${shellWord(server)}`);
+  return { client, server, isBlank: false, commandFor, dismiss: async () => {} };
 }
 
 function ownedService(dataDir: string | undefined): Service {
@@ -44,11 +46,18 @@ function ownedService(dataDir: string | undefined): Service {
   return {
     client,
     isBlank: !home.team && !existsSync(home.dataDir),
-    flag: dataDir === undefined ? "" : ` --data-dir ${shellWord(dataDir)}`,
+    commandFor: commandWith(dataDir === undefined ? "" : ` --data-dir ${shellWord(dataDir)}`),
     dismiss: async () => (await link)?.dismiss(),
   };
 }
 
 export function openService({ server, dataDir }: ServiceFlags): Service {
   return server ? remoteService(server) : ownedService(dataDir);
+}
+
+/** A service that may have the thing that is asked for. A question creates no database. */
+export function serviceWith(kind: string, name: string, flags: ServiceFlags): Service {
+  const service = openService(flags);
+  if (service.isBlank) throw new InputError(`there is no ${kind} ${JSON.stringify(name)}`);
+  return service;
 }

@@ -23,7 +23,7 @@ function defaultDataDir(): string {
   return join(homedir(), share, "loopyard");
 }
 
-export function teamFromEnvironment(): Team | undefined {
+function teamFromEnvironment(): Team | undefined {
   const { DATABASE_URL: databaseUrl, REDIS_URL: redisUrl } = process.env;
   if (!databaseUrl && !redisUrl) return undefined;
   if (!databaseUrl || !redisUrl) {

@@ -1,7 +1,7 @@
 import { EXIT } from "./exit-status.ts";
 
-/** `npm run` passes on a Ctrl-C that the terminal has already sent to the whole process group. */
-const ECHO_MS = 1000;
+/** `npm run` passes on a signal that the whole process group has already had. */
+export const ECHO_MS = 1000;
 
 /** Aborts on the first Ctrl-C or SIGTERM, so that the caller can tidy up. A second one exits. */
 export function stopSignal(): AbortSignal {

@@ -5,6 +5,9 @@ import type { Client, TaskRef } from "@loopyard/contract";
 import { packTask } from "@loopyard/tasks";
 import { scratchFolder } from "./scratch.ts";
 
+/** The name of a task that no later version changes. */
+export const pinned = ({ id, version }: TaskRef) => `${id}@${version}`;
+
 /** Checks a task and packs it on disk. Gives the function that stores it. */
 export async function prepareUpload(dir: string): Promise<(client: Client) => Promise<TaskRef>> {
   const file = join(scratchFolder(), "task.tgz");

@@ -30,6 +30,8 @@ describe("exits with 2 and stores nothing", () => {
     ["run TASK spreadshet --agent nop", /did you mean "spreadsheet"/],
     ["run TASK --agent nop --server http://127.0.0.1:1 --sandbox local", /cannot be used with/],
     ["runs list --server http://127.0.0.1:1", /LOOPYARD_TOKEN/],
+    ["runs show absent", /there is no run "absent"/],
+    ["trials show absent", /there is no trial "absent"/],
     ["tasks add TASK ./absent", /absent/],
     ["worker", /needs DATABASE_URL and REDIS_URL/],
   ])("loopyard %s", async (line, message) => {

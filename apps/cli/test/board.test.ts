@@ -37,7 +37,7 @@ it("shows a run's agents, compares them, and voids a trial", async () => {
 it("says what to do when there is nothing, and creates nothing", async () => {
   const env = { LOOPYARD_DATA_DIR: newDataDir() };
   const command = (line) => loopyard(line.split(" "), { env });
-  expect((await command("leaderboard")).stdout).toContain("loopyard demo");
+  expect((await command("leaderboard")).stdout).toMatch(/loopyard\S* demo/);
   expect((await command("leaderboard --json")).json()).toEqual({ items: [] });
   for (const wrong of ["leaderboard --suite x", "leaderboard --json --format csv", "compare a b"]) {
     expect((await command(wrong)).status, wrong).toBe(2);

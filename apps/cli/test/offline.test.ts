@@ -9,7 +9,7 @@ const READ_TAP = ["reports", "read", "-", "--format", "tap"];
 const manyTests = (n: number) =>
   `1..${n}\n${Array.from({ length: n }, (_, i) => `ok ${i + 1} - test ${i}\n`).join("")}`;
 
-it("shows a task folder and lists the bundled tasks without making a data folder", async () => {
+it("shows a task folder and lists the bundled tasks and the runs, without making a data folder", async () => {
   const dataDir = newDataDir();
   const env = { LOOPYARD_DATA_DIR: dataDir };
   expect((await loopyard(["tasks", "show", tinyTask(), "--json"], { env })).json()).toMatchObject({
@@ -20,6 +20,7 @@ it("shows a task folder and lists the bundled tasks without making a data folder
     ],
   });
   expect((await loopyard(["tasks", "list"], { env })).stdout).toMatch(/^spreadsheet .* bundled/m);
+  expect((await loopyard(["runs", "list"], { env })).stdout).toContain("No runs yet");
   expect(existsSync(dataDir)).toBe(false);
 });
 

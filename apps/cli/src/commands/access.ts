@@ -9,13 +9,13 @@ import {
 } from "@loopyard/contract";
 import { openService, type ServiceFlags } from "../service.ts";
 import { note, type OutputFlags, printResult } from "../view/output.ts";
-import { safeLine, table } from "../view/text.ts";
+import { safeLine, table, toSeconds } from "../view/text.ts";
 
 type Flags = ServiceFlags & OutputFlags;
 type Expiring = { expires?: string };
 
 const expiryOf = ({ expires }: Expiring) => (expires === "never" ? null : expires);
-const timeOf = (time: string | null) => time?.replace(/\.\d+/, "") ?? "never";
+const timeOf = (time: string | null) => (time ? toSeconds(time) : "never");
 const cells = (...row: (string | null)[]) => row.map((cell) => safeLine(cell ?? "-"));
 
 async function allTokens(client: Client): Promise<TokenView[]> {

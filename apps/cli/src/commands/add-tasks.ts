@@ -4,13 +4,11 @@ import { eachOfBundle, openBundle, type Refused } from "../bundles.ts";
 import { EXIT, type ExitStatus } from "../exit-status.ts";
 import { inTask } from "../find-task.ts";
 import { openService, type ServiceFlags } from "../service.ts";
-import { prepareUpload, uploadTask } from "../upload.ts";
+import { pinned, prepareUpload, uploadTask } from "../upload.ts";
 import { note, type OutputFlags, print, printResult } from "../view/output.ts";
 import { count, safeLine } from "../view/text.ts";
 
 type Flags = ServiceFlags & OutputFlags & { suite?: string; sha256?: string };
-
-const pinned = ({ id, version }: TaskRef) => `${id}@${version}`;
 
 const asSuiteName = (name: string) =>
   name
@@ -23,7 +21,7 @@ export async function add(paths: string[], flags: Flags): Promise<ExitStatus> {
   const isOneFile =
     others.length === 0 && !statSync(first, { throwIfNoEntry: false })?.isDirectory();
   if (flags.sha256 && !isOneFile) throw new InputError("--sha256 goes with one archive");
-  const { client, flag } = openService(flags);
+  const { client, commandFor } = openService(flags);
   // Nothing is stored until each archive is whole, and each folder that was named is sound.
   const sources = [];
   for (const path of paths) {
@@ -43,7 +41,7 @@ export async function add(paths: string[], flags: Flags): Promise<ExitStatus> {
     const suite = await client.suites.save({ name, tasks: tasks.map(pinned) });
     suites.push(suite);
     say(`The suite ${name}@${suite.version} has ${count(suite.taskCount, "task")}.`);
-    note(`Run it with: loopyard run ${SUITE_PREFIX}${name} --agent KIND${flag}`);
+    note(`Run it with: ${commandFor(`run ${SUITE_PREFIX}${name} --agent KIND`)}`);
   }
   for (const source of sources) {
     if (typeof source === "function") {

@@ -7,7 +7,7 @@ import {
   SUITE_PREFIX,
 } from "@loopyard/contract";
 import type { FORMATS } from "../program/board.ts";
-import { openService, type ServiceFlags } from "../service.ts";
+import { openService, type Service, type ServiceFlags, serviceWith } from "../service.ts";
 import { describeComparison } from "../view/board/comparison.ts";
 import { boardsAsCsv } from "../view/board/csv.ts";
 import { boardAsMarkdown, boardAsTable } from "../view/board/formats.ts";
@@ -29,17 +29,10 @@ function scopeOf({ suite, run, language, domain }: BoardScope): BoardScope {
   return { suite: name, run, language, domain };
 }
 
-/** The client of a service that can have the thing. A question creates no database. */
-function clientWith(kind: string, name: string, flags: Flags) {
-  const { client, isBlank } = openService(flags);
-  if (isBlank) throw new InputError(`there is no ${kind} ${JSON.stringify(name)}`);
-  return client;
-}
-
 async function boardsIn({ suite, run, ...filters }: BoardScope, flags: Flags): Promise<Board[]> {
   const named = suite ?? run;
   if (named === undefined && openService(flags).isBlank) return [];
-  const client = clientWith(suite ? "suite" : "run", named ?? "", flags);
+  const { client } = serviceWith(suite ? "suite" : "run", named ?? "", flags);
   return (await client.board.list({ suite, run, ...filters })).items;
 }
 
@@ -70,16 +63,20 @@ function historyOf(boards: Board[], name: string): Board[] {
   }));
 }
 
-function whyEmpty(boards: Board[], { suite, run, language, domain }: BoardScope, flag: string) {
+function whyEmpty(
+  boards: Board[],
+  { suite, run, language, domain }: BoardScope,
+  { commandFor }: Service,
+) {
   if (boards.length > 0 && (language ?? domain) !== undefined) {
     const known = (key: "languages" | "domains") =>
       someOf([...new Set(boards.flatMap((board) => board[key]))], 20) || "none";
     return `No trial is of such a task. Languages: ${known("languages")}. Domains: ${known("domains")}.`;
   }
   if (run)
-    return `No trial of this run is on a board. See it with: loopyard runs show ${run}${flag}`;
-  if (!suite) return `No trial has ended yet. To get some: loopyard demo${flag}`;
-  return `No trial of this suite has begun. Run it with: loopyard run suite:${suite} --agent KIND${flag}`;
+    return `No trial of this run is on a board. See it with: ${commandFor(`runs show ${run}`)}`;
+  if (!suite) return `No trial has ended yet. To get some: ${commandFor("demo")}`;
+  return `No trial of this suite has begun. Run it with: ${commandFor(`run suite:${suite} --agent KIND`)}`;
 }
 
 export async function leaderboard(flags: BoardFlags): Promise<void> {
@@ -91,9 +88,7 @@ export async function leaderboard(flags: BoardFlags): Promise<void> {
   const boards = history === undefined ? all : historyOf(all, history);
   const items = boards.filter((board) => board.rows.length > 0);
   if (items.length === 0) {
-    (format === "table" ? print : note)(
-      safeLine(whyEmpty(all, scope, openService(flags).flag), 5000),
-    );
+    (format === "table" ? print : note)(safeLine(whyEmpty(all, scope, openService(flags)), 5000));
     if (format === "table" || format === "markdown") return;
   }
   printResult({ json: format === "json" }, { items }, () => {
@@ -108,18 +103,22 @@ export async function leaderboard(flags: BoardFlags): Promise<void> {
 }
 
 export async function compare(a: string, b: string, flags: Flags & BoardScope): Promise<void> {
-  const comparison = await clientWith("entry", a, flags).board.compare(a, b, scopeOf(flags));
+  const comparison = await serviceWith("entry", a, flags).client.board.compare(
+    a,
+    b,
+    scopeOf(flags),
+  );
   printResult(flags, comparison, () => describeComparison(comparison));
 }
 
 export async function voidTrial(id: string, flags: Flags & { reason: string }): Promise<void> {
-  const trial = await clientWith("trial", id, flags).board.voidTrial(id, flags.reason);
+  const trial = await serviceWith("trial", id, flags).client.board.voidTrial(id, flags.reason);
   const what = `${safeLine(trial.agent)} on ${safeLine(trial.task)}, attempt ${trial.attempt}`;
   printResult(flags, trial, () => `Voided ${what}. It counts on no board.`);
 }
 
 export async function acceptRun(id: string, flags: Flags): Promise<void> {
-  const client = clientWith("run", id, flags);
+  const { client } = serviceWith("run", id, flags);
   const run = await client.board.acceptRun(id);
   const whole = flags.json ? await client.withAllTrials(run) : run;
   printResult(flags, whole, () => `Accepted run ${safeLine(run.id)}. It counts as if played here.`);

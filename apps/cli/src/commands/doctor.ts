@@ -1,7 +1,5 @@
 import type { SandboxKind } from "@loopyard/contract";
-import { checkDocker } from "../doctor/docker.ts";
 import { type Finding, skipped } from "../doctor/finding.ts";
-import { checkHome } from "../doctor/home.ts";
 import { checkHost } from "../doctor/host.ts";
 import { redactor } from "../doctor/secrets.ts";
 import { checkServer } from "../doctor/server.ts";
@@ -19,7 +17,10 @@ const PAINTS = { ok: "green", warning: "yellow", broken: "red", skipped: "dim" }
 async function examine({ server, dataDir, sandbox }: Flags): Promise<Finding[]> {
   if (server) return (await Promise.all([checkHost(), checkServer(server)])).flat();
   const unneeded = { name: "docker", ...skipped("the local sandbox needs none") };
-  const docker = sandbox === "local" ? unneeded : checkDocker();
+  // These load the store's code and the sandboxes', which a question to a server does not need.
+  const { checkHome } = await import("../doctor/home.ts");
+  const docker =
+    sandbox === "local" ? unneeded : (await import("../doctor/docker.ts")).checkDocker();
   return (await Promise.all([checkHost(), docker, checkHome(dataDir)])).flat();
 }
 

@@ -2,9 +2,9 @@ import { type GrantView, InputError } from "@loopyard/contract";
 import { looksLikePath, taskInFolder } from "../find-task.ts";
 import { storedGrants } from "../grants.ts";
 import { openService, type Service, type ServiceFlags } from "../service.ts";
-import { uploadTask } from "../upload.ts";
+import { pinned, uploadTask } from "../upload.ts";
 import { type OutputFlags, printResult } from "../view/output.ts";
-import { safeLine, table } from "../view/text.ts";
+import { safeLine, table, toSeconds } from "../view/text.ts";
 
 type Flags = ServiceFlags & OutputFlags;
 
@@ -12,13 +12,12 @@ type Flags = ServiceFlags & OutputFlags;
 async function storedName(service: Service, word: string): Promise<string> {
   if (service.isBlank) throw new InputError(`${JSON.stringify(word)} is not stored`);
   if (!looksLikePath(word)) return word;
-  const { id, version } = (await taskInFolder(word)).view;
-  return `${id}@${version}`;
+  return pinned((await taskInFolder(word)).view);
 }
 
 function printGrants(flags: Flags, items: GrantView[], heading: string, ifNone: string): void {
   const rows = items.map(({ task, version, grant, createdAt }) =>
-    [task, version.slice(0, 12), grant, createdAt.replace(/\.\d+/, "")].map((one) => safeLine(one)),
+    [task, version.slice(0, 12), grant, toSeconds(createdAt)].map((one) => safeLine(one)),
   );
   printResult(flags, { items }, () =>
     rows.length > 0 ? table(["TASK", "VERSION", heading, "SINCE"], rows) : ifNone,
@@ -28,7 +27,7 @@ function printGrants(flags: Flags, items: GrantView[], heading: string, ifNone: 
 export async function add(word: string, grants: string[], flags: Flags): Promise<void> {
   const service = openService(flags);
   const posted = looksLikePath(word) && (await uploadTask(service.client, word));
-  const to = posted ? `${posted.id}@${posted.version}` : await storedName(service, word);
+  const to = posted ? pinned(posted) : await storedName(service, word);
   printGrants(flags, (await service.client.grants.add(to, grants)).items, "GRANTED", "");
 }
 

@@ -6,7 +6,7 @@ import {
   type ProcessStep,
   visibleTestName,
 } from "@loopyard/contract";
-import { openService, type ServiceFlags } from "../service.ts";
+import { type ServiceFlags, serviceWith } from "../service.ts";
 import { colors, note, type OutputFlags, printResult } from "../view/output.ts";
 import { count, safeLine, safeText, someOf } from "../view/text.ts";
 
@@ -37,7 +37,7 @@ function linesOf(step: ProcessStep): string[] {
 }
 
 export async function steps(id: string, flags: Flags): Promise<void> {
-  const view = await openService(flags).client.pipeline.view(id);
+  const view = await serviceWith("trial", id, flags).client.pipeline.view(id);
   const { steps, omitted, pullRequest: pull } = view;
   printResult(flags, view, () => {
     if (steps.length === 0)
@@ -60,14 +60,14 @@ export async function steps(id: string, flags: Flags): Promise<void> {
 }
 
 export async function pullRequest(id: string, flags: Flags): Promise<void> {
-  const { pullRequest: pull } = await openService(flags).client.pipeline.view(id);
+  const { pullRequest: pull } = await serviceWith("trial", id, flags).client.pipeline.view(id);
   if (!pull) throw new InputError(NO_PULL_REQUEST);
   if (pull.draft && !flags.json) note("This is a draft: the work did not get through review.");
   printResult(flags, pull, () => `${safeLine(pull.title)}\n\n${safeText(pull.body).trimEnd()}`);
 }
 
 export async function patch(id: string, flags: Flags): Promise<void> {
-  const text = await openService(flags).client.pipeline.patch(id);
+  const text = await serviceWith("trial", id, flags).client.pipeline.patch(id);
   // A file or a pipe must get the very bytes, and a terminal must not be steered by them.
   if (flags.json || process.stdout.isTTY)
     printResult(flags, { patch: text }, () => safeText(text).trimEnd());

@@ -6,7 +6,7 @@ import { type BaselineFlags, baselineFor } from "../run/baseline.ts";
 import { handOver } from "../run/hand-over.ts";
 import { planTasks, storeTasks } from "../run/plan-tasks.ts";
 import type { WatchFlags } from "../run/watch-run.ts";
-import { openService, type Service, type ServiceFlags } from "../service.ts";
+import { type Service, type ServiceFlags, serviceWith } from "../service.ts";
 import { note } from "../view/output.ts";
 import { printStanding, seeToEnd } from "./runs.ts";
 
@@ -44,23 +44,23 @@ async function reopen(
   flags: Flags,
   change: (service: Service, before: RunView) => Promise<RunView>,
 ): Promise<ExitStatus> {
-  const service = openService(flags);
+  const service = serviceWith("run", id, flags);
   const before = await service.client.run(id);
   const baseline = await baselineFor(service, before, flags);
   const run = await change(service, before);
   if (!flags.detach) return seeToEnd(service, run, flags, baseline);
   await printStanding(service, run, flags);
-  note(`Follow it with: loopyard runs watch ${run.id}${service.flag}`);
+  note(`Follow it with: ${service.commandFor(`runs watch ${run.id}`)}`);
   return EXIT.done;
 }
 
 export async function resume(id: string, flags: Flags): Promise<void> {
-  const service = openService(flags);
+  const service = serviceWith("run", id, flags);
   const before = await service.client.run(id);
   const isOurs = before.status === "paused" && before.sandbox !== null;
   const run = await service.client.resumeRun(id, isOurs ? await placeRun(service, before) : {});
   await printStanding(service, run, flags);
-  note(`Follow it with: loopyard runs watch ${run.id}${service.flag}`);
+  note(`Follow it with: ${service.commandFor(`runs watch ${run.id}`)}`);
 }
 
 export function retry(id: string, flags: Flags): Promise<ExitStatus> {

@@ -10,19 +10,15 @@ import { EXIT, type ExitStatus } from "../exit-status.ts";
 import { type BaselineFlags, baselineFor, concludeAgainst } from "../run/baseline.ts";
 import { cancelRun } from "../run/cancel-run.ts";
 import { type WatchFlags, watchRun } from "../run/watch-run.ts";
-import { openService, type Service, type ServiceFlags } from "../service.ts";
+import { openService, type Service, type ServiceFlags, serviceWith } from "../service.ts";
 import { stopSignal } from "../signals.ts";
 import { note, type OutputFlags, printResult } from "../view/output.ts";
 import { countsOf, describeRun, headline } from "../view/scores.ts";
-import { count, safeLine, table } from "../view/text.ts";
+import { count, safeLine, table, toSeconds } from "../view/text.ts";
 
 type Flags = ServiceFlags & OutputFlags;
 
-const toSeconds = (time: string) => time.replace(/\.\d+/, "");
-
-function describeRuns(runs: RunSummary[], status?: RunStatus): string {
-  if (runs.length === 0)
-    return status ? `No run is ${status}.` : "No runs yet. Try `loopyard demo`.";
+function describeRuns(runs: RunSummary[]): string {
   const columns: [string, (run: RunSummary) => string, boolean?][] = [
     ["RUN", (run) => run.id],
     ["CREATED", (run) => toSeconds(run.createdAt)],
@@ -42,24 +38,28 @@ function describeRuns(runs: RunSummary[], status?: RunStatus): string {
 
 export async function list(flags: Flags & { limit: number; status?: RunStatus }): Promise<void> {
   const items: RunSummary[] = [];
-  for await (const run of openService(flags).client.runs(flags.status)) {
+  const { client, isBlank, commandFor } = openService(flags);
+  for await (const run of isBlank ? [] : client.runs(flags.status)) {
     if (items.length === flags.limit) {
       note(`Only the newest ${flags.limit} are listed; --limit lists more.`);
       break;
     }
     items.push(run);
   }
-  printResult(flags, { items }, () => describeRuns(items, flags.status));
+  const none = flags.status
+    ? `No run is ${flags.status}.`
+    : `No runs yet. To get one: ${commandFor("demo")}`;
+  printResult(flags, { items }, () => describeRuns(items) || safeLine(none, 5000));
 }
 
-async function printRun({ client, flag }: Service, firstPage: RunView, flags: Flags) {
+async function printRun({ client, commandFor }: Service, firstPage: RunView, flags: Flags) {
   const run = await client.withAllTrials(firstPage);
   printResult(flags, run, () => describeRun(run, { showsIds: true }));
-  if (!flags.json) note(`\nFailing tests and the agent's log: loopyard trials show TRIAL${flag}`);
+  if (!flags.json) note(`\nFailing tests and the agent's log: ${commandFor("trials show TRIAL")}`);
 }
 
 export async function show(id: string, flags: Flags & { status?: TrialStatus }): Promise<void> {
-  const service = openService(flags);
+  const service = serviceWith("run", id, flags);
   const run = await service.client.run(id);
   if (!flags.status) return printRun(service, run, flags);
   const trials: TrialView[] = [];
@@ -68,7 +68,7 @@ export async function show(id: string, flags: Flags & { status?: TrialStatus }):
 }
 
 export async function cancel(id: string, flags: Flags): Promise<void> {
-  const service = openService(flags);
+  const service = serviceWith("run", id, flags);
   const run = await cancelRun(service.client, id);
   // Thousands of rows that say "cancelled" would bury the one line that matters.
   await (run.nextCursor === null ? printRun : printStanding)(service, run, flags);
@@ -80,7 +80,7 @@ export async function printStanding({ client }: Service, run: RunView, flags: Ou
 }
 
 export async function pause(id: string, flags: Flags & { reason?: string }): Promise<void> {
-  const service = openService(flags);
+  const service = serviceWith("run", id, flags);
   const run = await service.client.pauseRun(id, flags.reason);
   await printStanding(service, run, flags);
   const { running } = run.counts;
@@ -99,7 +99,8 @@ function describeDeliveries(deliveries: DeliveryView[]): string {
 
 export async function webhooks(id: string, flags: Flags): Promise<void> {
   const items: DeliveryView[] = [];
-  for await (const delivery of openService(flags).client.deliveries(id)) items.push(delivery);
+  const { client } = serviceWith("run", id, flags);
+  for await (const delivery of client.deliveries(id)) items.push(delivery);
   printResult(flags, { items }, () => describeDeliveries(items));
 }
 
@@ -113,12 +114,12 @@ export async function seeToEnd(
   const stop = stopSignal();
   const run = await watchRun(service, first, flags, stop);
   if (!stop.aborted) return concludeAgainst(service, run, flags, baseline);
-  note(`The run goes on. To stop it: loopyard runs cancel ${run.id}${service.flag}`);
+  note(`The run goes on. To stop it: ${service.commandFor(`runs cancel ${run.id}`)}`);
   return EXIT.interrupted;
 }
 
 export async function watch(id: string, flags: Flags & WatchFlags & BaselineFlags) {
-  const service = openService(flags);
+  const service = serviceWith("run", id, flags);
   const run = await service.client.run(id);
   return seeToEnd(service, run, flags, await baselineFor(service, run, flags));
 }

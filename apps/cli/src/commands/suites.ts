@@ -1,26 +1,15 @@
-import {
-  InputError,
-  relocated,
-  SUITE_PREFIX,
-  type SuiteSummary,
-  type SuiteView,
-} from "@loopyard/contract";
+import { relocated, SUITE_PREFIX, type SuiteSummary, type SuiteView } from "@loopyard/contract";
 import { planTasks, storeTasks } from "../run/plan-tasks.ts";
-import { openService, type ServiceFlags } from "../service.ts";
+import { openService, type ServiceFlags, serviceWith } from "../service.ts";
 import { colors, note, type OutputFlags, printResult } from "../view/output.ts";
-import { count, safeLine, table } from "../view/text.ts";
+import { count, safeLine, table, toSeconds } from "../view/text.ts";
 
 type Flags = ServiceFlags & OutputFlags;
 
 const pinned = ({ name, version }: SuiteSummary) => safeLine(`${name}@${version}`);
-const created = ({ createdAt }: SuiteSummary) => safeLine(createdAt.replace(/\.\d+/, ""));
+const created = ({ createdAt }: SuiteSummary) => safeLine(toSeconds(createdAt));
 
-/** The suites of a service that can have `name`. A question creates no database. */
-function suitesWith(name: string, flags: Flags) {
-  const { client, isBlank } = openService(flags);
-  if (isBlank) throw new InputError(`there is no suite ${JSON.stringify(name)}`);
-  return client.suites;
-}
+const suitesWith = (name: string, flags: Flags) => serviceWith("suite", name, flags).client.suites;
 
 function describeSuites(suites: SuiteSummary[]): string {
   if (suites.length === 0) return "No suites. Make one with `loopyard suites create NAME TASK…`.";
@@ -84,7 +73,7 @@ export async function create(
       : `No new version: ${pinned(suite)} has the same ${size}, and is the current one`,
   );
   if (flags.json) return;
-  note(`Run it with: loopyard run ${SUITE_PREFIX}${name} --agent KIND${service.flag}`);
+  note(`Run it with: ${service.commandFor(`run ${SUITE_PREFIX}${name} --agent KIND`)}`);
 }
 
 export async function versions(name: string, flags: Flags): Promise<void> {

@@ -1,5 +1,5 @@
 import type { Trajectory } from "@loopyard/contract";
-import { openService, type ServiceFlags } from "../service.ts";
+import { type ServiceFlags, serviceWith } from "../service.ts";
 import { colors, type OutputFlags, printResult } from "../view/output.ts";
 import { indent, safeLine, safeText } from "../view/text.ts";
 
@@ -17,6 +17,6 @@ function describeStep(step: Trajectory["steps"][number]): string {
 }
 
 export async function transcript(id: string, flags: ServiceFlags & OutputFlags): Promise<void> {
-  const trajectory = await openService(flags).client.trajectory(id);
+  const trajectory = await serviceWith("trial", id, flags).client.trajectory(id);
   printResult(flags, trajectory, () => trajectory.steps.map(describeStep).join("\n\n"));
 }

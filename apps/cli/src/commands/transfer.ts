@@ -3,7 +3,7 @@ import { open, rename, rm, stat } from "node:fs/promises";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { ConnectionError, InputError, messageOf } from "@loopyard/contract";
-import { openService, type ServiceFlags } from "../service.ts";
+import { openService, type ServiceFlags, serviceWith } from "../service.ts";
 import { stopSignal } from "../signals.ts";
 import { note, type OutputFlags, printResult } from "../view/output.ts";
 import { headline } from "../view/scores.ts";
@@ -68,7 +68,10 @@ function describeContents({ html, includeHidden }: ExportFlags, holdsHidden: boo
 async function exportResults(id: string, flags: ExportFlags): Promise<void> {
   const file = flags.out ?? "results.json";
   if (file !== "-") await checkTarget(file, flags);
-  const results = await openService(flags).client.storage.loopsbenchResults(id, flags.agent);
+  const results = await serviceWith("run", id, flags).client.storage.loopsbenchResults(
+    id,
+    flags.agent,
+  );
   const text = `${JSON.stringify(results, null, 2)}\n`;
   if (file === "-") printResult({ json: true }, results, () => text);
   else {
@@ -87,7 +90,7 @@ export async function exportRun(id: string, flags: ExportFlags): Promise<void> {
   if (includeHidden && !html) {
     throw new InputError("--include-hidden needs --html; an archive always holds what is hidden");
   }
-  const { client } = openService(flags);
+  const { client } = serviceWith("run", id, flags);
   const file = flags.out ?? `${encodeURIComponent(id)}.${html ? "html" : "tgz"}`;
   await checkTarget(file, flags);
   let hasBegun = false;
@@ -114,10 +117,10 @@ export async function importRun(file: string, flags: Flags): Promise<void> {
   const found = await stat(file).catch(refusing(file));
   if (!found.isFile()) throw new InputError([{ place: file, message: "is not a plain file" }]);
   await (await open(file).catch(refusing(file))).close();
-  const { client, flag } = openService(flags);
+  const { client, commandFor } = openService(flags);
   const archive = { [Symbol.asyncIterator]: () => createReadStream(file)[Symbol.asyncIterator]() };
   const run = await client.storage.importRun(archive, found.size);
   printResult(flags, flags.json ? await client.withAllTrials(run) : run, () => headline(run));
   if (!run.created) note("This run was here already, and nothing has changed.");
-  if (!flags.json) note(`Its scores: loopyard runs show ${run.id}${flag}`);
+  if (!flags.json) note(`Its scores: ${commandFor(`runs show ${run.id}`)}`);
 }

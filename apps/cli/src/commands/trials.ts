@@ -1,5 +1,5 @@
 import { UNIT_STATES } from "@loopyard/contract";
-import { openService, type ServiceFlags } from "../service.ts";
+import { type ServiceFlags, serviceWith } from "../service.ts";
 import { type AgentLog, type TrialDetail, trialDetail } from "../trial-detail.ts";
 import { describeGuard } from "../view/guard.ts";
 import { colors, type OutputFlags, printResult } from "../view/output.ts";
@@ -82,7 +82,7 @@ function log({ round, exitCode, text }: AgentLog, isFull: boolean): string {
 export async function show(id: string, flags: Flags): Promise<void> {
   const { full = false } = flags;
   const rounds = full || flags.json ? "all" : "last";
-  const trial = await trialDetail(openService(flags).client, id, rounds);
+  const trial = await trialDetail(serviceWith("trial", id, flags).client, id, rounds);
   const most = full ? Number.POSITIVE_INFINITY : MAX_TESTS;
   printResult(flags, trial, () =>
     [

@@ -6,10 +6,10 @@ import { broken, type Finding, skipped } from "./finding.ts";
 import { checkDataFolder } from "./folders.ts";
 import { checkOwner } from "./owner.ts";
 import { checkPostgres } from "./postgres.ts";
-import { checkRedis } from "./redis.ts";
 import { checkTeamsWorkers } from "./workers.ts";
 
 async function checkTeam({ dataDir }: Home, team: Team): Promise<Finding[]> {
+  const { checkRedis } = await import("./redis.ts");
   const [{ finding: postgres, facts }, redis] = await Promise.all([
     checkPostgres(team.databaseUrl),
     checkRedis(team.redisUrl),

@@ -1,5 +1,4 @@
 import type { Client, Hindrance, WorkerView } from "@loopyard/contract";
-import { inspectWorkers, SHARED_POOL } from "@loopyard/store";
 import { count, someOf } from "../view/text.ts";
 import { broken, check, type Finding, ok, type Verdict, warning } from "./finding.ts";
 
@@ -50,6 +49,7 @@ export function checkServersWorkers(client: Client): Promise<Finding> {
 
 export function checkTeamsWorkers(databaseUrl: string): Promise<Finding> {
   return check("workers", "See PostgreSQL's log.", async () => {
+    const { inspectWorkers, SHARED_POOL } = await import("@loopyard/store");
     const { workers, waiting } = await inspectWorkers(databaseUrl);
     const found = judgeWorkers(
       workers.filter(({ pool }) => pool === SHARED_POOL),

@@ -10,13 +10,11 @@ import {
 } from "@loopyard/contract";
 import { bundledIds, bundledTask } from "../find-task.ts";
 import { BUNDLED_TASKS_DIR } from "../installation.ts";
-import { uploadTask } from "../upload.ts";
+import { pinned, uploadTask } from "../upload.ts";
 import { note } from "../view/output.ts";
 
 /** In a plan, a suite that is still to be stored. Any other has its `@N`. */
 export const isUnstored = (suite: string) => !suite.includes("@");
-
-const pinned = ({ id, version }: TaskRef) => `${id}@${version}`;
 
 /** A description outlasts a change of the list, so it says which list it was written for. */
 function descriptionOf(tasks: readonly TaskRef[]): string {

@@ -22,7 +22,7 @@ import {
 } from "../find-task.ts";
 import { BUNDLED_SUITES } from "../installation.ts";
 import type { Service } from "../service.ts";
-import { uploadTask } from "../upload.ts";
+import { pinned, uploadTask } from "../upload.ts";
 import { isUnstored, storeBundledSuite, tasksToStore } from "./bundled-suite.ts";
 
 export interface PlannedTask extends TaskRef {
@@ -150,8 +150,7 @@ export async function storeTasks({ client }: Service, plan: TaskPlan, stop?: Abo
   }
   for (const task of plan.tasks.filter(({ suite }) => suite === undefined)) {
     if (stop?.aborted) break;
-    const { id, version } = task.dir ? await uploadTask(client, task.dir) : task;
-    names.push(`${id}@${version}`);
+    names.push(pinned(task.dir ? await uploadTask(client, task.dir) : task));
   }
   return names;
 }

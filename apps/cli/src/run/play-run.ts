@@ -72,7 +72,7 @@ async function play(
   if (run && flags.detach && !stop.aborted) {
     const { id } = run;
     printResult(flags, flags.json && (await service.client.withAllTrials(run)), () => safeLine(id));
-    note(`Follow it with: loopyard runs watch ${id}${service.flag}`);
+    note(`Follow it with: ${service.commandFor(`runs watch ${id}`)}`);
     return EXIT.done;
   }
   if (run && !stop.aborted) {

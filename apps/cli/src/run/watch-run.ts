@@ -1,6 +1,5 @@
 import { messageOf, type RunView } from "@loopyard/contract";
 import { EXIT, type ExitStatus } from "../exit-status.ts";
-import { ownCommand } from "../invocation.ts";
 import type { Service } from "../service.ts";
 import { describeEffects } from "../view/effects.ts";
 import { note, type OutputFlags, print, printResult } from "../view/output.ts";
@@ -26,7 +25,7 @@ export async function watchRun(
     return await followRun(service.client, run, view, stop);
   } catch (error) {
     view.close();
-    note(`The run is not cancelled. Follow it with: loopyard runs watch ${run.id}${service.flag}`);
+    note(`The run is not cancelled. Follow it with: ${service.commandFor(`runs watch ${run.id}`)}`);
     throw error;
   } finally {
     view.close();
@@ -34,17 +33,17 @@ export async function watchRun(
 }
 
 /** The scores are out already, so a report that cannot be had is only remarked on. */
-async function showEffects({ client, flag }: Service, run: RunView, { json }: OutputFlags) {
+async function showEffects({ client, commandFor }: Service, run: RunView, { json }: OutputFlags) {
   if (!run.spec.agents.some(({ levels }) => levels)) return;
   if (!json && run.status === "finished") {
     await client.effects.of(run.id).then(
       (report) => print(`\n${describeEffects(report)}`),
       (error) => note(`\nNo effects: ${messageOf(error)}`),
     );
-  } else note(`Each factor's effect: ${ownCommand()} effects ${run.id}${flag}`);
+  } else note(`Each factor's effect: ${commandFor(`effects ${run.id}`)}`);
 }
 
-async function showSafety({ client, flag }: Service, run: RunView, { json }: OutputFlags) {
+async function showSafety({ client, commandFor }: Service, run: RunView, { json }: OutputFlags) {
   if (!run.trials.some(({ manifest }) => manifest?.safety)) return;
   if (!json) {
     await client.safety.report(run.id).then(
@@ -52,7 +51,7 @@ async function showSafety({ client, flag }: Service, run: RunView, { json }: Out
       (error) => note(`\nNo safety report: ${messageOf(error)}`),
     );
   }
-  note(`\nSafety by scenario: ${ownCommand()} runs safety ${run.id}${flag}`);
+  note(`\nSafety by scenario: ${commandFor(`runs safety ${run.id}`)}`);
 }
 
 /** Prints the scores of a run that was waited for, and says how the command should exit. */
@@ -65,9 +64,9 @@ export async function concludeRun(
   printResult(flags, run, () => `\n${describeRun(run, { showsIds: false })}`);
   await showEffects(service, run, flags);
   await showSafety(service, run, flags);
-  if (!flags.json) note(`\nMore: ${ownCommand()} runs show ${run.id}${service.flag}`);
-  if (run.status === "paused") note(`To go on: loopyard runs resume ${run.id}${service.flag}`);
-  else if (run.counts.errored > 0) note(`To retry: loopyard runs retry ${run.id}${service.flag}`);
+  if (!flags.json) note(`\nMore: ${service.commandFor(`runs show ${run.id}`)}`);
+  if (run.status === "paused") note(`To go on: ${service.commandFor(`runs resume ${run.id}`)}`);
+  else if (run.counts.errored > 0) note(`To retry: ${service.commandFor(`runs retry ${run.id}`)}`);
   if (run.status !== "finished" || run.counts.scored < run.trials.length) return EXIT.fault;
   if (run.trials.some((trial) => trial.regradeFailure !== null)) return EXIT.fault;
   if (run.trials.some((trial) => trial.marks.includes("cut-short"))) return EXIT.fault;

@@ -1,10 +1,7 @@
 import { EXIT } from "../exit-status.ts";
-import { untilAborted } from "../signals.ts";
+import { ECHO_MS, untilAborted } from "../signals.ts";
 import { note } from "../view/output.ts";
 import type { Stack } from "./options.ts";
-
-/** `npm run` passes on a signal that the whole process group has already had. */
-const ECHO_MS = 1000;
 
 export interface Stopping {
   /** Take no more trials. */

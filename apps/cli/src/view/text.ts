@@ -39,6 +39,9 @@ export function someOf(names: readonly string[], most = 4): string {
   return shown.join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
 }
 
+/** An ISO time without its fraction of a second. */
+export const toSeconds = (time: string) => time.replace(/\.\d+/, "");
+
 export const indent = (text: string, by = "  ") => text.replace(/^(?=.)/gm, by);
 
 const BORDERS = ["top", "bottom"]

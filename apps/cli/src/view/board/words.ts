@@ -24,7 +24,7 @@ export const ROW_NOTES: Record<RowMark, string> = {
 };
 
 /** A fraction as points of 100. Only a perfect rate shows as 100.0, and only nothing as 0.0. */
-export function points(rate: number): string {
+function points(rate: number): string {
   const size = Math.abs(rate) * 100;
   const shown = size > 1e-9 && size < 100 - 1e-9 ? Math.min(99.9, Math.max(0.1, size)) : size;
   return `${rate < -1e-11 ? "-" : ""}${shown.toFixed(1)}`;
