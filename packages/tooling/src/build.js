@@ -21,6 +21,8 @@ function run(command, args) {
 
 const justInstalled = process.env.npm_lifecycle_event === "prepare";
 if (!justInstalled && (!existsSync(stamp) || readFileSync(stamp, "utf8") !== lockfile)) {
+  // Under `npm run --silent`, npm itself says nothing meanwhile.
+  console.error("Installing dependencies…");
   run("npm", ["install", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
 }
 writeFileSync(stamp, lockfile);
