@@ -27,9 +27,9 @@ async function doctor(env: Record<string, string>) {
 
 const like = (pattern: RegExp) => expect.stringMatching(pattern);
 
-async function serve(...flags: string[]) {
+async function serve() {
   const LOOPYARD_DATA_DIR = newDataDir();
-  const server = startLoopyard(["serve", "--port", "0", ...flags], {
+  const server = startLoopyard(["serve", "--port", "0", "--sandbox", "local"], {
     env: { LOOPYARD_DATA_DIR, LOOPYARD_ADMIN_TOKEN: ADMIN },
   });
   const [, url = ""] = await server.shows(/listening on (\S+)\n/);
@@ -90,7 +90,7 @@ it("ends when nothing answers, and shows no secret", async () => {
 });
 
 it("checks a server, a token and the workers, and the owner of a data folder", async () => {
-  const { url, ask, home, child } = await serve("--sandbox", "local");
+  const { url, ask, home, child } = await serve();
   const { access, workers } = new Client({ url, token: ADMIN });
   const ready = expect.objectContaining({ pool: "shared", state: "ready" });
   await eventually(async () => expect((await workers.list()).items).toContainEqual(ready));
@@ -124,14 +124,6 @@ it("checks a server, a token and the workers, and the owner of a data folder", a
   child.kill("SIGSTOP");
   onTestFinished(() => void child.kill("SIGCONT"));
   expect((await doctor(home)).owner).toMatch(/^broken: .*does not answer/);
-});
-
-it("fails a server that has no worker", async () => {
-  const { ask } = await serve("--no-worker");
-  expect(await ask(ADMIN)).toMatchObject({
-    ok: false,
-    workers: like(/^broken: no worker can take work.*Start `loopyard worker`/),
-  });
 });
 
 describeWith(["docker"], "doctor, with Docker", () => {

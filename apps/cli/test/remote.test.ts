@@ -75,6 +75,12 @@ it("stores nothing in a dry run or for a wrong token, and passes no unscored run
     saying(2, "only an admin"),
   ]);
   expect((await client.tasks().next()).done).toBe(true);
+  expect(await command("doctor")).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(
+      /^broken +workers +no worker can take work\n +Start `loopyard worker`/m,
+    ),
+  });
 
   const run: RunView = (await command("run -f spec.yaml --detach --json")).json();
   const against = `run -f spec.yaml --fail-if-worse-than ${run.id}`;

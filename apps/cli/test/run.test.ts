@@ -1,8 +1,9 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { createDatabase } from "@loopyard/store/testing";
 import { describeWith, scratch } from "@loopyard/tooling/testing";
-import { describe, expect, it, onTestFinished } from "vitest";
-import { loopyard, newDataDir, startLoopyard, tinyTask, withoutDocker } from "./support.ts";
+import { describe, expect, it } from "vitest";
+import { loopyard, newDataDir, sharedDataDir, tinyTask, withoutDocker } from "./support.ts";
+import { teamVariables } from "./team.ts";
 
 /** Builds `a`, then breaks it while building `b`, and tries to take over the terminal. */
 const FORGETFUL = String.raw`#!/bin/sh
@@ -19,14 +20,7 @@ loop: { rounds: 5 }
 checkpoint: round
 `;
 
-async function teamVariables() {
-  const database = await createDatabase();
-  onTestFinished(async () => void (await database.drop()));
-  return { DATABASE_URL: database.url, REDIS_URL: process.env.LOOPYARD_TEST_REDIS_URL };
-}
-
-async function runsAndReadsBack(team: Record<string, string | undefined>) {
-  const env = { ...team, LOOPYARD_DATA_DIR: newDataDir(`a data folder ${"x".repeat(150)}`) };
+async function runsSpec(env: Record<string, string | undefined>) {
   const cli = (...args: string[]) => loopyard(args, { env });
   const dir = scratch({ "spec.yaml": SPEC, "my agent/run.sh": FORGETFUL });
   tinyTask({}, join(dir, "tiny"));
@@ -53,34 +47,14 @@ async function runsAndReadsBack(team: Record<string, string | undefined>) {
   expect(ran.stderr).toMatch(/^forgetful +regression in a: has a$/m);
 
   expect((await cli("runs", "show", run.id, "--json")).json()).toEqual(run);
-  expect((await cli("runs", "list")).stdout).toContain(run.id);
-  expect((await cli("tasks", "list")).stdout).toMatch(/^tiny .* stored/m);
-  const { stdout } = await cli("trials", "show", run.trials[1].id);
-  expect(stdout).toContain("a: has a (failed)");
-  expect(stdout).toContain("\n  round 2");
-  expect(stdout).toMatch(/^ {2}plan +- \(\.loopyard\/plan\.json is missing/m);
-  expect(stdout).not.toContain("\x1b");
-
-  const flags = ["--sandbox", "local", "--rounds", "1", "--fail-under", "resolved=1"];
-  const checked = await cli("run", "tiny", "--agent", "nop", ...flags);
-  expect(checked.stdout).toMatch(/^nop +unresolved +0\/2 .* unisolated$/m);
-  expect(checked.stderr).toContain("nop has resolved 0, under 1");
-  expect(checked.status).toBe(3);
+  return { cli, run };
 }
 
 describe("on PGlite", () => {
-  it("runs a spec and reads it back", () => runsAndReadsBack({}));
-
-  it("shows a task's fault and exits with 1", async () => {
-    const task = tinyTask({ "units/b/tests/b.test.sh": "echo 1..1; echo 'not ok 1 - never'" });
-    const flags = ["--sandbox", "local", "--data-dir", newDataDir()];
-    const { status, stdout } = await loopyard(["run", task, "--agent", "oracle", ...flags]);
-    expect(stdout).toMatch(/task fault on tiny, so no score:\n.*never/s);
-    expect(status).toBe(1);
-  });
+  const dataDir = sharedDataDir(`a data folder ${"x".repeat(150)}`);
 
   it("plays the demo with no Docker, then falls back to local for the bundled task", async () => {
-    const env = { ...withoutDocker(), LOOPYARD_DATA_DIR: newDataDir() };
+    const env = { ...withoutDocker(), LOOPYARD_DATA_DIR: dataDir };
     const { status, stdout } = await loopyard(["demo"], { env });
     expect(stdout).toMatch(/^simulated +regression in /m);
     expect(stdout).toMatch(/^oracle +resolved /m);
@@ -93,37 +67,61 @@ describe("on PGlite", () => {
     const { trials } = (await loopyard(args, { env })).json();
     expect(trials).toMatchObject([{ status: "scored", manifest: { sandbox: "local" } }]);
   }, 300_000);
-});
 
-describeWith(["postgres", "redis"], "on PostgreSQL and Redis", () => {
-  it("runs a spec and reads it back", async () => runsAndReadsBack(await teamVariables()));
+  it("runs a spec and reads it back", async () => {
+    const { cli, run } = await runsSpec({ LOOPYARD_DATA_DIR: dataDir });
+    expect((await cli("runs", "list")).stdout).toContain(run.id);
+    expect((await cli("tasks", "list")).stdout).toMatch(/^tiny .* stored/m);
+    const { stdout } = await cli("trials", "show", run.trials[1].id);
+    expect(stdout).toContain("a: has a (failed)");
+    expect(stdout).toContain("\n  round 2");
+    expect(stdout).toMatch(/^ {2}plan +- \(\.loopyard\/plan\.json is missing/m);
+    expect(stdout).not.toContain("\x1b");
 
-  it("has a separate worker play the runs that a server takes", async () => {
-    const token = "a-token-for-this-test-alone";
-    const env = { ...(await teamVariables()), LOOPYARD_DATA_DIR: newDataDir() };
-    const server = startLoopyard(["serve", "--port", "0", "--no-worker"], {
-      env: { ...env, LOOPYARD_ADMIN_TOKEN: token },
+    const flags = ["--sandbox", "local", "--rounds", "1", "--fail-under", "resolved=1"];
+    const checked = await cli("run", "tiny", "--agent", "nop", ...flags);
+    expect(checked.stdout).toMatch(/^nop +unresolved +0\/2 .* unisolated$/m);
+    expect(checked.stderr).toContain("nop has resolved 0, under 1");
+    expect(checked.status).toBe(3);
+  });
+
+  it("shows a task's fault and exits with 1", async () => {
+    const task = tinyTask({ "units/b/tests/b.test.sh": "echo 1..1; echo 'not ok 1 - never'" });
+    const flags = ["--sandbox", "local", "--data-dir", dataDir];
+    const { status, stdout } = await loopyard(["run", task, "--agent", "oracle", ...flags]);
+    expect(stdout).toMatch(/task fault on tiny, so no score:\n.*never/s);
+    expect(status).toBe(1);
+  });
+
+  describeWith(["docker"], "in Docker", () => {
+    it("puts the README's agent on the board, as the README shows", async () => {
+      const readme = readFileSync(new URL("../../../README.md", import.meta.url), "utf8");
+      const [, script] = /```sh\n(loopyard tasks new .*?)```/s.exec(readme);
+      const [, name, agent] = /cat > (\S+) <<'EOF'\n(.*)EOF\n/s.exec(script);
+      const options = { cwd: scratch({ [name]: agent }), env: { LOOPYARD_DATA_DIR: dataDir } };
+      let board = "";
+      for (const [, words] of script.matchAll(/^loopyard ([^#\n]+)/gm)) {
+        const { status, stdout, stderr } = await loopyard(words.trim().split(" "), options);
+        expect(status, stderr).toBe(0);
+        board = stdout;
+      }
+      const rowOf = (text) => /^1= +mine .*/m.exec(text)[0].split(/ +/);
+      expect(rowOf(board)).toEqual(rowOf(readme));
     });
-    const worker = startLoopyard(["worker", "--sandbox", "local"], { env });
-    const [, url] = await server.shows(/listening on (\S+)\n/);
-    const { trials } = (
-      await loopyard(["run", tinyTask(), "--agent", "oracle", "--json"], {
-        env: { LOOPYARD_SERVER: url, LOOPYARD_TOKEN: token },
-      })
-    ).json();
-    expect(trials).toMatchObject([{ resolved: true }]);
-    worker.child.kill("SIGTERM");
-    expect((await worker.ended).status).toBe(0);
+
+    it("evaluates a program from a folder", async () => {
+      const dir = scratch({ "run.sh": "#!/bin/sh\n[ -f /.dockerenv ] && touch a.txt b.txt\n" });
+      const agent = ["--agent-dir", dir, "--agent-command", "$LOOPYARD_AGENT_DIR/run.sh"];
+      const args = ["run", tinyTask(), "--agent", "command", ...agent, "--sandbox", "docker"];
+      const { status, json } = await loopyard([...args, "--data-dir", dataDir, "--json"]);
+      expect(json().trials).toMatchObject([{ fault: null, resolved: true, marks: [] }]);
+      expect(status).toBe(0);
+    });
   });
 });
 
-describeWith(["docker"], "in Docker", () => {
-  it("evaluates a program from a folder", async () => {
-    const dir = scratch({ "run.sh": "#!/bin/sh\n[ -f /.dockerenv ] && touch a.txt b.txt\n" });
-    const agent = ["--agent-dir", dir, "--agent-command", "$LOOPYARD_AGENT_DIR/run.sh"];
-    const args = ["run", tinyTask(), "--agent", "command", ...agent, "--sandbox", "docker"];
-    const { status, json } = await loopyard([...args, "--data-dir", newDataDir(), "--json"]);
-    expect(json().trials).toMatchObject([{ fault: null, resolved: true, marks: [] }]);
-    expect(status).toBe(0);
+describeWith(["postgres", "redis"], "on PostgreSQL and Redis", () => {
+  it("runs a spec and reads it back", async () => {
+    await runsSpec({ ...(await teamVariables()), LOOPYARD_DATA_DIR: newDataDir() });
   });
 });

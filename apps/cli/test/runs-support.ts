@@ -1,46 +1,42 @@
 // The two deployments that the `runs` commands are tested on, and an agent that can be held.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createDatabase, sql } from "@loopyard/store/testing";
+import { sql } from "@loopyard/store/testing";
 import { scratch } from "@loopyard/tooling/testing";
-import { expect, onTestFinished } from "vitest";
+import { expect } from "vitest";
 import { openReceiver } from "../../api/test/batches/receiver.ts";
-import { emptyRedis, REDIS_URL } from "../../worker/test/support.ts";
 import { eventually, newDataDir, startLoopyard } from "./support.ts";
+import { teamVariables } from "./team.ts";
 
 function commands(env: Record<string, string>) {
   const start = (...args: string[]) => startLoopyard(args, { env });
   return { start, cli: (...args: string[]) => start(...args).ended };
 }
 
-export async function embedded(sandbox = "local") {
+export async function embedded(dataDir: string, sandbox = "local") {
   const receiver = await openReceiver();
-  const env = { ...receiver.env, LOOPYARD_DATA_DIR: newDataDir(), LOOPYARD_SANDBOX: sandbox };
+  const env = { ...receiver.env, LOOPYARD_DATA_DIR: dataDir, LOOPYARD_SANDBOX: sandbox };
   // The process that takes the order is the one that plays the trial.
   return { ...commands(env), receiver, untilWorkerKnows: async () => {} };
 }
 
 /** An API and a worker, each a process of its own. Only the API can send webhooks. */
 export async function team() {
-  const [receiver, database] = await Promise.all([openReceiver(), createDatabase()]);
-  onTestFinished(async () => {
-    const [{ key }] = await sql(database.url, `SELECT key FROM "Installation"`);
-    await emptyRedis({ installation: key });
-    await database.drop();
-  });
+  const [receiver, variables] = await Promise.all([openReceiver(), teamVariables()]);
   const token = "a-token-for-this-test-alone";
-  const env = { DATABASE_URL: database.url, REDIS_URL, LOOPYARD_DATA_DIR: newDataDir() };
+  const env = { ...variables, LOOPYARD_DATA_DIR: newDataDir() };
   const serve = (port: string) =>
     startLoopyard(["serve", "--no-worker", "--port", port], {
       env: { ...env, ...receiver.env, LOOPYARD_ADMIN_TOKEN: token },
     });
   const server = serve("0");
-  startLoopyard(["worker", "--sandbox", "local"], { env });
+  const worker = startLoopyard(["worker", "--sandbox", "local"], { env });
   const [, url = ""] = await server.shows(/listening on (\S+)\n/);
-  const leases = () => sql(database.url, `SELECT "leaseExpiresAt" FROM "Trial" ORDER BY id`);
+  const leases = () => sql(env.DATABASE_URL, `SELECT "leaseExpiresAt" FROM "Trial" ORDER BY id`);
   return {
     ...commands({ LOOPYARD_SERVER: url, LOOPYARD_TOKEN: token }),
     receiver,
+    worker,
     killApi: () => server.child.kill("SIGKILL"),
     startApi: () => serve(new URL(url).port),
     /** A worker hears of its run when it renews a lease. */

@@ -5,7 +5,7 @@ import { describeWith, scratch } from "@loopyard/tooling/testing";
 import Docker from "dockerode";
 import { describe, expect, it } from "vitest";
 import { embedded, heldAgent, team } from "./runs-support.ts";
-import { eventually, processesWith, tinyTask } from "./support.ts";
+import { eventually, processesWith, sharedDataDir, tinyTask } from "./support.ts";
 
 /** Several commands and trials in a row, on a machine that may be busy. */
 const LONG = { timeout: 400_000 };
@@ -27,7 +27,9 @@ const scoreOf = ({ resolved, endReason, units, metrics, taskVersion }: TrialView
   taskVersion,
 });
 
-async function pausesThenRegrades({ cli, start, receiver, untilWorkerKnows }: Deployment) {
+const told = (type: string, id: string) => ({ type, data: { id } });
+
+async function pausesAndResumes({ cli, start, receiver, untilWorkerKnows }: Deployment) {
   const agent = heldAgent();
   const running = start("run", unfairTask(), ...agent.flags, "--webhook", receiver.url);
   const [, id = ""] = await running.shows(RUN_LINE);
@@ -46,6 +48,15 @@ async function pausesThenRegrades({ cli, start, receiver, untilWorkerKnows }: De
   const [resumed] = (await cli("runs", "watch", id, "--json")).json().trials;
   expect(agent.rounds()).toEqual(["1", "2", "3"]);
   expect(resumed).toMatchObject({ resolved: false, units: { a: "complete", b: "open" } });
+  await eventually(() => expect(receiver.requests).toHaveLength(2));
+  expect(receiver.messages()).toMatchObject([told("run.paused", id), told("run.finished", id)]);
+  expect((await cli("runs", "webhooks", id)).stdout).toMatch(/^run\.paused .* delivered +1 /m);
+  return { id, agent, resumed };
+}
+
+async function pausesThenRegrades(deployment: Deployment) {
+  const { cli, receiver } = deployment;
+  const { id, agent, resumed } = await pausesAndResumes(deployment);
   const scoreOn = async (task: string) =>
     scoreOf((await cli("run", task, ...agent.flags, "--json")).json().trials[0]);
   expect(scoreOf(resumed)).toEqual(await scoreOn(unfairTask()));
@@ -66,12 +77,7 @@ async function pausesThenRegrades({ cli, start, receiver, untilWorkerKnows }: De
   expect(agent.rounds()).toEqual(played);
 
   await eventually(() => expect(receiver.requests).toHaveLength(4));
-  const told = (type: string) => ({ type, data: { id } });
-  expect(receiver.messages()).toMatchObject([
-    told("run.paused"),
-    ...Array(3).fill(told("run.finished")),
-  ]);
-  expect((await cli("runs", "webhooks", id)).stdout).toMatch(/^run\.paused .* delivered +1 /m);
+  expect(receiver.messages().slice(2)).toMatchObject(Array(2).fill(told("run.finished", id)));
 }
 
 async function retriesThenCancels({ cli }: Deployment) {
@@ -105,53 +111,66 @@ async function retriesThenCancels({ cli }: Deployment) {
   expect(stdout).toMatch(/cancelled: 3 cancelled\n.*Priority 5/);
 }
 
+/** The API then sends the message that it owes. */
+async function watchesThroughDeathOfApi({ cli, start, receiver, killApi, startApi }) {
+  const agent = heldAgent();
+  const settings = ["--webhook", receiver.url, "--detach"];
+  const id = (await cli("run", tinyTask(), ...agent.flags, ...settings)).stdout.trim();
+  const watch = start("runs", "watch", id);
+  await watch.shows(/round 1 started/);
+  killApi();
+  await watch.shows(/Waiting up to 15 minutes for the server/);
+  agent.letGo();
+  await eventually(() => expect(agent.rounds()).toContain("2"));
+  startApi();
+
+  const { status, stdout } = await watch.ended;
+  expect(stdout.match(/round \d started|completed \w|ended \(\w+\)/g)).toEqual([
+    "round 1 started",
+    "completed a",
+    "round 2 started",
+    "completed b",
+    "ended (resolved)",
+  ]);
+  expect(status).toBe(0);
+  await eventually(() =>
+    expect(receiver.messages().at(-1)).toMatchObject(told("run.finished", id)),
+  );
+}
+
 describe("embedded", () => {
-  it("pauses, resumes and regrades", LONG, async () => pausesThenRegrades(await embedded()));
-  it("retries and cancels", LONG, async () => retriesThenCancels(await embedded()));
-});
+  // The first test gives the owner its webhook settings, so it must be the one that starts it.
+  const dataDir = sharedDataDir();
+  it("pauses, resumes and regrades", LONG, async () => pausesThenRegrades(await embedded(dataDir)));
+  it("retries and cancels", LONG, async () => retriesThenCancels(await embedded(dataDir)));
 
-describeWith(["postgres", "redis"], "against a server", () => {
-  it("pauses, resumes and regrades", LONG, async () => pausesThenRegrades(await team()));
-  it("retries and cancels", LONG, async () => retriesThenCancels(await team()));
-
-  it("watches through the death of the API, which then sends what it owes", LONG, async () => {
-    const { cli, start, receiver, killApi, startApi } = await team();
-    const agent = heldAgent();
-    const settings = ["--webhook", receiver.url, "--detach"];
-    const id = (await cli("run", tinyTask(), ...agent.flags, ...settings)).stdout.trim();
-    const watch = start("runs", "watch", id);
-    await watch.shows(/round 1 started/);
-    killApi();
-    await watch.shows(/Waiting up to 15 minutes for the server/);
-    agent.letGo();
-    await eventually(() => expect(agent.rounds()).toContain("2"));
-    startApi();
-
-    const { status, stdout } = await watch.ended;
-    expect(stdout.match(/round \d started|completed \w|ended \(\w+\)/g)).toEqual([
-      "round 1 started",
-      "completed a",
-      "round 2 started",
-      "completed b",
-      "ended (resolved)",
-    ]);
-    expect(status).toBe(0);
-    await eventually(() => expect(receiver.messages()).toMatchObject([{ type: "run.finished" }]));
+  describeWith(["docker"], "in Docker", () => {
+    it("leaves no container or volume of a cancelled run", LONG, async () => {
+      const { cli } = await embedded(dataDir, "docker");
+      const agent = ["--agent", "command", "--agent-command", "sleep 600"];
+      const { id, trials } = (await cli("run", tinyTask(), ...agent, "--detach", "--json")).json();
+      const docker = new Docker();
+      const label = [`loopyard.owner=${trials[0].id}`];
+      const agents = () =>
+        docker.listContainers({ filters: { label: [...label, "loopyard.role=agent"] } });
+      await eventually(async () => expect(await agents()).toHaveLength(1));
+      expect((await cli("runs", "cancel", id, "--json")).json().status).toBe("cancelled");
+      expect(await docker.listContainers({ all: true, filters: { label } })).toEqual([]);
+      expect((await docker.listVolumes({ filters: { label } })).Volumes ?? []).toEqual([]);
+    });
   });
 });
 
-describeWith(["docker"], "in Docker", () => {
-  it("leaves no container or volume of a cancelled run", LONG, async () => {
-    const { cli } = await embedded("docker");
-    const agent = ["--agent", "command", "--agent-command", "sleep 600"];
-    const { id, trials } = (await cli("run", tinyTask(), ...agent, "--detach", "--json")).json();
-    const docker = new Docker();
-    const label = [`loopyard.owner=${trials[0].id}`];
-    const agents = () =>
-      docker.listContainers({ filters: { label: [...label, "loopyard.role=agent"] } });
-    await eventually(async () => expect(await agents()).toHaveLength(1));
-    expect((await cli("runs", "cancel", id, "--json")).json().status).toBe("cancelled");
-    expect(await docker.listContainers({ all: true, filters: { label } })).toEqual([]);
-    expect((await docker.listVolumes({ filters: { label } })).Volumes ?? []).toEqual([]);
+describeWith(["postgres", "redis"], "against a server with a separate worker", () => {
+  it("pauses, regrades, retries, cancels, and watches through the API's death", LONG, async () => {
+    const deployment = await team();
+    const { cli, worker } = deployment;
+    const { id } = await pausesAndResumes(deployment);
+    const regraded = await cli("runs", "regrade", id, tinyTask(), "--json");
+    expect(regraded.json().trials).toMatchObject([{ resolved: true, regradeFailure: null }]);
+    await retriesThenCancels(deployment);
+    await watchesThroughDeathOfApi(deployment);
+    worker.child.kill("SIGTERM");
+    expect((await worker.ended).status).toBe(0);
   });
 });

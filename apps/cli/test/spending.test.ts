@@ -2,15 +2,23 @@ import { readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Client } from "@loopyard/contract";
 import { scriptedModel } from "@loopyard/gateway/testing";
-import { createDatabase, sql } from "@loopyard/store/testing";
 import { describeWith, scratch } from "@loopyard/tooling/testing";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { emptyRedis, REDIS_URL } from "../../worker/test/support.ts";
-import { eventually, loopyard, newDataDir, ownersOf, startLoopyard, tinyTask } from "./support.ts";
+import {
+  loopyard,
+  newDataDir,
+  ownersOf,
+  sharedDataDir,
+  startLoopyard,
+  tinyTask,
+} from "./support.ts";
+import { teamVariables } from "./team.ts";
 
 const LONG = { timeout: 400_000 };
 const BUILTIN = ["--agent", "builtin", "--model", "anthropic/m", "--checkpoint", "round"];
+const PRICES = "anthropic/m: { input: 1000, output: 0, cacheRead: 0, cacheWrite: 0 }";
 
 /** Solves the tiny task in two calls, of ten cents each. */
 function solver({ messages }) {
@@ -21,17 +29,17 @@ function solver({ messages }) {
 async function provider(script = solver) {
   const model = await scriptedModel(script);
   onTestFinished(() => model.close());
-  const table = "anthropic/m: { input: 1000, output: 0, cacheRead: 0, cacheWrite: 0 }";
-  const prices = { LOOPYARD_PRICES: join(scratch({ "prices.yaml": table }), "prices.yaml") };
+  const prices = { LOOPYARD_PRICES: join(scratch({ "prices.yaml": PRICES }), "prices.yaml") };
   const keys = { ANTHROPIC_API_KEY: model.key, ANTHROPIC_BASE_URL: model.url };
   return { model, prices, env: { ...keys, ...prices } };
 }
 
 describe("a run with a model, on this machine", () => {
-  function home(env) {
-    const dataDir = newDataDir();
+  const second = sharedDataDir();
+
+  function home(env, { dataDir = newDataDir(), cwd = undefined } = {}) {
     const own = { LOOPYARD_DATA_DIR: dataDir, LOOPYARD_SANDBOX: "local", ...env };
-    return { dataDir, cli: (args, more = {}) => loopyard(args, { env: { ...own, ...more } }) };
+    return { dataDir, cli: (args, more = {}) => loopyard(args, { cwd, env: { ...own, ...more } }) };
   }
 
   it("is refused before anything starts if it lacks a key, a model or a price", async () => {
@@ -65,14 +73,14 @@ describe("a run with a model, on this machine", () => {
       request.headers["x-api-key"] === model.key ? solver(request) : { status: 401 },
     );
     const stale = "a-stale-key-93Kd72Lq";
-    const { cli, dataDir } = home(env);
-    const policy = join(
-      scratch({
-        "p.mjs": 'export default { name: "terse", play: (round) => round.prompt("Go.") }',
-      }),
-      "p.mjs",
-    );
-    const flags = [...BUILTIN, "--loop", policy, "--json"];
+    const cwd = scratch({
+      "p.mjs": 'export default { name: "terse", play: (round) => round.prompt("Go.") }',
+      "prices.yaml": PRICES,
+    });
+    // These paths are relative to the command's working folder, which is not the owner's.
+    const files = { LOOPYARD_PRICES: "prices.yaml", LOOPYARD_POLICIES: "p.mjs" };
+    const { cli, dataDir } = home({ ...env, ...files }, { cwd });
+    const flags = [...BUILTIN, "--loop", "./p.mjs", "--json"];
     const paused = await cli(["run", tinyTask(), ...flags], { ANTHROPIC_API_KEY: stale });
     expect(paused.status).toBe(1);
     const { id, ...run } = paused.json();
@@ -85,28 +93,31 @@ describe("a run with a model, on this machine", () => {
     const { steps } = (await cli(["trials", "transcript", trials[0].id, "--json"])).json();
     expect(steps.slice(-3).map(({ message }) => message)).toEqual(["Go.", "", "Done."]);
     expect((await cli(["trials", "transcript", trials[0].id])).stdout).toContain("> shell {");
-    const archive = join(scratch(), "run.tgz");
-    await cli(["runs", "export", id, "--out", archive]);
-    const elsewhere = home({});
-    await elsewhere.cli(["runs", "import", archive]);
-    expect((await elsewhere.cli(["runs", "show", id, "--json"])).json().spent).toEqual(spent);
 
-    const files = readdirSync(dataDir, { recursive: true }).map((path) => join(dataDir, path));
+    const stored = readdirSync(dataDir, { recursive: true }).map((path) => join(dataDir, path));
     let read = 0;
-    for (const file of files) {
+    for (const file of stored) {
       // Folders cannot be read, and the database removes files as it closes.
       const bytes = await readFile(file).catch(() => undefined);
       if (bytes) read += 1;
       for (const key of [stale, model.key]) expect(bytes?.includes(key), file).toBeFalsy();
     }
     expect(read).toBeGreaterThan(100);
+
+    const archive = join(scratch(), "run.tgz");
+    await cli(["runs", "export", id, "--out", archive]);
+    const elsewhere = home({}, { dataDir: second });
+    expect((await elsewhere.cli(["runs", "import", archive, "--json"])).json().spent).toEqual(
+      spent,
+    );
   });
 
   it("ends at its budget, and says which trial that cut short", LONG, async () => {
     const busy = { toolCalls: [{ name: "shell", input: { command: "touch a.txt" } }] };
     const { model, env } = await provider(() => busy);
     const flags = ["--budget", "0.25", "--attempts", "3", "--concurrency", "1"];
-    const { status, stdout } = await home(env).cli(["run", tinyTask(), ...BUILTIN, ...flags]);
+    const { cli } = home(env, { dataDir: second });
+    const { status, stdout } = await cli(["run", tinyTask(), ...BUILTIN, ...flags]);
     expect(status).toBe(1);
     expect(model.requests).toHaveLength(3);
     expect(stdout).toContain("cancelled: 1 scored, 2 cancelled");
@@ -124,18 +135,7 @@ describeWith(["postgres", "redis"], "a team's spending", () => {
       underWay -= 1;
       return solver(request);
     });
-    const database = await createDatabase();
-    onTestFinished(async () => {
-      const [{ key }] = await sql(database.url, `SELECT key FROM "Installation"`);
-      await emptyRedis({ installation: key });
-      await database.drop();
-    });
-    const stack = {
-      DATABASE_URL: database.url,
-      REDIS_URL,
-      LOOPYARD_BLOB_DIR: scratch(),
-      ...prices,
-    };
+    const stack = { ...(await teamVariables()), LOOPYARD_BLOB_DIR: scratch(), ...prices };
     const start = (args, env) =>
       startLoopyard(args, { env: { ...stack, LOOPYARD_DATA_DIR: newDataDir(), ...env } });
     const adminToken = "a-token-for-this-test-alone";
@@ -145,18 +145,19 @@ describeWith(["postgres", "redis"], "a team's spending", () => {
       LOOPYARD_ALLOWED_HOSTS: "*.mirror.test",
     });
     const worker = ["worker", "--sandbox", "local", "--concurrency", "2"];
-    for (const _ of [1, 2])
-      start(worker, { ...keys, LOOPYARD_PROVIDER_ANTHROPIC_CONCURRENCY: "1" });
+    const workers = [1, 2].map(() =>
+      start(worker, { ...keys, LOOPYARD_PROVIDER_ANTHROPIC_CONCURRENCY: "1" }),
+    );
     const [, url] = await server.shows(/listening on (\S+)\n/);
     const as =
       (token) =>
       (...args) =>
         loopyard(args, { env: { LOOPYARD_SERVER: url, LOOPYARD_TOKEN: token } });
     const admin = as(adminToken);
-    const user = as((await admin("tokens", "create", "ci")).stdout.trim());
-    await eventually(async () =>
-      expect((await admin("workers", "--json")).json().items).toHaveLength(2),
-    );
+    const { access } = new Client({ url, token: adminToken });
+    const user = as((await access.createToken({ name: "ci", role: "submitter" })).token);
+    await Promise.all(workers.map(({ shows }) => shows(/Worker ready/)));
+    expect((await admin("workers", "--json")).json().items).toHaveLength(2);
 
     const run = (...flags) => user("run", tinyTask(), ...BUILTIN, "--json", ...flags);
     const dry = (await run("--dry-run", "--allow-host", "npm.mirror.test")).json();

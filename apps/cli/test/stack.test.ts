@@ -1,26 +1,27 @@
-import { fork, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
 import { type RunView, SANDBOX_HEADER, type TraceEvent } from "@loopyard/contract";
 import { sandboxChoice } from "@loopyard/sandbox";
 import { createDatabase, sql, tinyTask } from "@loopyard/store/testing";
 import { packFolder, packTask } from "@loopyard/tasks";
 import { describeWith, scratch } from "@loopyard/tooling/testing";
-import { build } from "esbuild";
 import { pino } from "pino";
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { emptyRedis, eventually, REDIS_URL } from "../../worker/test/support.ts";
 import { openSocket } from "../src/owner/socket-fetch.ts";
 import { type StackOptions, startStack } from "../src/stack/stack.ts";
+import { loopyard, ownersOf, startLoopyard } from "./support.ts";
 
 const LOCAL = sandboxChoice("local", process.env);
 const CHOICE = { [SANDBOX_HEADER]: Buffer.from(JSON.stringify(LOCAL)).toString("base64") };
 const LOOPBACK = { host: "127.0.0.1", port: 0 };
 const WORKER = { worker: { choice: LOCAL, concurrency: 2 } };
+const SILENT = pino({ level: "silent" });
+
+const wordsTask = () => join(scratch(tinyTask("words")), "words");
 
 function clientOf(origin: string, token?: string, socketPath?: string) {
   const socket = socketPath === undefined ? undefined : openSocket(socketPath);
@@ -40,7 +41,7 @@ function clientOf(origin: string, token?: string, socketPath?: string) {
     send,
     json,
     async submit(agents: object[], headers = {}): Promise<RunView> {
-      await send("/tasks", await buffer(await packTask(join(scratch(tinyTask("words")), "words"))));
+      await send("/tasks", await buffer(await packTask(wordsTask())));
       return json("/runs", { tasks: ["words"], agents, loop: { rounds: 2 } }, headers);
     },
     /** The first trial's whole trace, as it streams. */
@@ -88,31 +89,6 @@ function hangingAgent() {
   };
 }
 
-const OWNER_PROGRAM = `
-  import { pino } from "pino";
-  import { startStack } from "../src/stack/stack.ts";
-  const options = JSON.parse(process.argv[2]);
-  const stack = await startStack({ ...options, logger: pino({ level: "silent" }) });
-  process.on("disconnect", () => stack.close());
-  process.send(await stack.listenPrivate(options.socket));`;
-
-let programs: string;
-beforeAll(async () => {
-  // Under node_modules, where the packages that are left out of the bundle can be found.
-  programs = mkdtempSync(fileURLToPath(new URL("../../../node_modules/.stack-", import.meta.url)));
-  const { outputFiles } = await build({
-    stdin: { contents: OWNER_PROGRAM, resolveDir: fileURLToPath(new URL(".", import.meta.url)) },
-    external: ["@electric-sql/*", "@prisma/*", "pg", "dockerode", "bullmq", "ioredis", "fastify"],
-    banner: { js: `const require = (await import("node:module")).createRequire(import.meta.url);` },
-    bundle: true,
-    platform: "node",
-    format: "esm",
-    write: false,
-  });
-  writeFileSync(join(programs, "owner.mjs"), outputFiles[0]?.contents ?? "");
-});
-afterAll(() => rmSync(programs, { recursive: true, force: true }));
-
 const suite = (inTeam: boolean) => () => {
   let base: Omit<StackOptions, "logger">;
   let socket: string;
@@ -132,24 +108,10 @@ const suite = (inTeam: boolean) => () => {
   });
 
   async function start(options: Partial<StackOptions> = {}) {
-    const stack = await startStack({ ...base, logger: pino({ level: "silent" }), ...options });
+    const stack = await startStack({ ...base, logger: SILENT, ...options });
     onTestFinished(stack.close);
     const { token } = await stack.listenPrivate(socket);
     return { stack, token, client: clientOf("http://localhost", token, socket) };
-  }
-
-  async function startElsewhere(options: Partial<StackOptions> = {}) {
-    const child = fork(join(programs, "owner.mjs"), [
-      JSON.stringify({ ...base, ...options, socket }),
-    ]);
-    const exited = once(child, "exit");
-    async function kill() {
-      child.kill("SIGKILL");
-      await exited;
-    }
-    onTestFinished(kill);
-    const [{ token }] = await once(child, "message");
-    return { child, exited, kill, client: clientOf("http://localhost", token, socket) };
   }
 
   it("scores agents that are posted over TCP, and refuses what belongs to the socket", async () => {
@@ -196,33 +158,46 @@ const suite = (inTeam: boolean) => () => {
     expect(stack.newAdminToken).toBeUndefined();
   });
 
-  it("goes on with a killed owner's trial without waiting for its lease", async () => {
-    const owner = await startElsewhere({ env: { LOOPYARD_LEASE_SECONDS: "3600" } });
-    const agent = hangingAgent();
-    const run = await owner.client.submit([agent.spec], CHOICE);
-    await agent.untilHanging();
-    await owner.kill();
-    await agent.expectResumed((await start()).client, run);
-  });
-
-  it("refuses a lease length that makes no sense", async () => {
-    await expect(start({ env: { LOOPYARD_LEASE_SECONDS: "soon" } })).rejects.toThrow(/1 to 86400/);
-  });
-
+  // What a killed owner of the embedded database leaves is in owner.test.ts.
   if (!inTeam) return;
 
-  it("moves a frozen worker's trial to another, and ignores the first when it thaws", async () => {
-    const frozen = await startElsewhere({ ...WORKER, env: { LOOPYARD_LEASE_SECONDS: "2" } });
+  const variables = (LOOPYARD_LEASE_SECONDS: string) => ({
+    DATABASE_URL: base.team?.databaseUrl,
+    REDIS_URL,
+    LOOPYARD_DATA_DIR: base.dataDir,
+    LOOPYARD_SANDBOX: "local",
+    LOOPYARD_LEASE_SECONDS,
+  });
+
+  it("goes on with a killed owner's trial without waiting for its lease", async () => {
     const agent = hangingAgent();
-    const run = await frozen.client.submit([agent.spec]);
+    const flags = ["--agent-command", agent.spec.command, "--rounds", "2", "--detach", "--json"];
+    const run = await loopyard(["run", wordsTask(), ...flags], { env: variables("3600") });
+    await agent.untilHanging();
+    for (const { pid } of ownersOf(base.dataDir)) process.kill(pid, "SIGKILL");
+    await agent.expectResumed((await start()).client, run.json());
+  });
+
+  it("moves a frozen worker's trial to another, and ignores the first when it thaws", async () => {
+    const frozen = startLoopyard(["worker"], { env: variables("2") });
+    const agent = hangingAgent();
+    const { client } = await start();
+    const run = await client.submit([agent.spec]);
     await agent.untilHanging();
     frozen.child.kill("SIGSTOP");
-    const { client } = await start(WORKER);
+    onTestFinished(() => void frozen.child.kill("SIGCONT"));
+    const other = await startStack({
+      ...base,
+      ...WORKER,
+      privateWorker: undefined,
+      logger: SILENT,
+    });
+    onTestFinished(other.close);
     await client.ended(run);
     frozen.child.kill("SIGCONT");
-    frozen.child.disconnect();
-    expect(await frozen.exited).toEqual([0, null]);
-    await agent.expectResumed((await start()).client, run);
+    frozen.child.kill("SIGTERM");
+    expect((await frozen.ended).status).toBe(0);
+    await agent.expectResumed(client, run);
   });
 };
 

@@ -1,22 +1,17 @@
 import { readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { openBlobs } from "@loopyard/store";
-import { createDatabase } from "@loopyard/store/testing";
 import { describeWith, s3Variables, scratch } from "@loopyard/tooling/testing";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it } from "vitest";
 import { loopyard, newDataDir, startLoopyard, tinyTask } from "./support.ts";
+import { teamVariables } from "./team.ts";
 
 describeWith(["postgres", "redis", "s3"], "a team with its blobs in S3", () => {
-  async function teamVariables() {
-    const database = await createDatabase();
-    onTestFinished(async () => void (await database.drop()));
-    return {
-      ...s3Variables(),
-      DATABASE_URL: database.url,
-      REDIS_URL: process.env.LOOPYARD_TEST_REDIS_URL,
-      LOOPYARD_ADMIN_TOKEN: "a-token-for-this-test-only",
-    };
-  }
+  const withS3 = async () => ({
+    ...s3Variables(),
+    ...(await teamVariables()),
+    LOOPYARD_ADMIN_TOKEN: "a-token-for-this-test-only",
+  });
   const serve = (dataDir: string) => [
     "serve",
     "--port",
@@ -29,7 +24,7 @@ describeWith(["postgres", "redis", "s3"], "a team with its blobs in S3", () => {
 
   it("takes an embedded run after gc, regrades it, and gives it back", async () => {
     const [dataDir, serverDir, cwd] = [newDataDir(), newDataDir(), scratch()];
-    const variables = await teamVariables();
+    const variables = await withS3();
     const server = startLoopyard(serve(serverDir), { env: variables });
     const here = (...args: string[]) => loopyard([...args, "--data-dir", dataDir], { cwd });
     const agent = scratch({ "run.sh": "echo a > a.txt; echo c > c.txt; echo working\n" });
@@ -76,7 +71,7 @@ describeWith(["postgres", "redis", "s3"], "a team with its blobs in S3", () => {
   }, 600_000);
 
   it("does not start with a wrong bucket", async () => {
-    const env = { ...(await teamVariables()), LOOPYARD_BLOB_URL: "s3://no-such-bucket" };
+    const env = { ...(await withS3()), LOOPYARD_BLOB_URL: "s3://no-such-bucket" };
     const { status, stderr } = await loopyard(serve(newDataDir()), { env });
     expect([status, stderr]).toEqual([1, expect.stringContaining("Create the bucket")]);
   });

@@ -1,11 +1,13 @@
 // Drives the built command as a user would. `npm run build` must have run.
 import { execFileSync, spawn } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { existsSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { providerVariables } from "@loopyard/gateway/catalog";
 import { scratch, writeTree } from "@loopyard/tooling/testing";
-import { onTestFinished, vi } from "vitest";
+import { afterAll, onTestFinished, vi } from "vitest";
 import { type Holder, holderOf, isAlive } from "../src/owner/lock.ts";
 
 const BIN = fileURLToPath(new URL("../bin/loopyard.js", import.meta.url));
@@ -97,16 +99,28 @@ export function ownersOf(dataDir: string): Holder[] {
   return scopes.flatMap((scope) => holderOf(join(locks, scope)) ?? []);
 }
 
+async function stopOwners(dataDir: string): Promise<void> {
+  for (const owner of ownersOf(dataDir)) {
+    process.kill(owner.pid, "SIGTERM");
+    await vi.waitUntil(() => !isAlive(owner), { timeout: 100_000 });
+  }
+}
+
 /** A data folder that does not exist yet. Its owner is stopped when the test ends. */
 export function newDataDir(name = "data"): string {
   const dataDir = join(scratch(), name);
-  onTestFinished(async () => {
-    for (const owner of ownersOf(dataDir)) {
-      process.kill(owner.pid, "SIGTERM");
-      await vi.waitUntil(() => !isAlive(owner), { timeout: 100_000 });
-    }
-  });
+  onTestFinished(() => stopOwners(dataDir));
   return dataDir;
+}
+
+/** One for a whole group of tests, since starting an owner costs more than most tests do. */
+export function sharedDataDir(name = "data"): string {
+  const parent = join(realpathSync(tmpdir()), `loopyard test-${randomUUID().slice(0, 8)}`);
+  afterAll(async () => {
+    await stopOwners(join(parent, name));
+    rmSync(parent, { recursive: true, force: true });
+  });
+  return join(parent, name);
 }
 
 /** The command lines of this machine's processes that hold `text`. */
