@@ -1,5 +1,4 @@
 import type { Evidence, Usage } from "@loopyard/contract";
-import type { Providers } from "@loopyard/gateway";
 import type { Parameter } from "./edges/code/language.ts";
 
 /** What a unit does to one path. Submodules are left out, since they have no blob. */
@@ -69,18 +68,3 @@ export interface Rewritten {
   note?: string;
   usage: Usage[];
 }
-
-/** One draft for each change. `people` are the names and addresses of authors and committers. */
-export type DraftRequirements = (
-  changes: Change[],
-  readBlob: ReadBlob,
-  options?: { base?: BaseTree; people?: string[] },
-) => Promise<Draft[]>;
-
-export type CheckRequirement = (text: string, draft: Draft) => RequirementProblem[];
-
-/** Throws only when `signal` aborts, or with an `InputError` for a model that cannot be called. */
-export type RewriteRequirement = (
-  draft: Draft,
-  options: { providers: Providers; model: string; signal?: AbortSignal },
-) => Promise<Rewritten>;

@@ -9,9 +9,9 @@ import { applied } from "./history/tree.ts";
 import { Destination } from "./output/destination.ts";
 import { REPORT, writeTask } from "./output/folder.ts";
 import { counted, reportOf, type TaskReport } from "./output/report.ts";
-import { type Model, requirementsOf } from "./output/requirements.ts";
+import { type Model, type Requirement, requirementsOf } from "./output/requirements.ts";
 import { planParts } from "./plan/parts.ts";
-import { planPart } from "./plan/plan.ts";
+import { type Plan, planPart } from "./plan/plan.ts";
 import { NothingPasses } from "./plan/survey.ts";
 import { chooseSettings, type Wishes } from "./running/choose.ts";
 import { Journal } from "./running/journal.ts";
@@ -81,7 +81,7 @@ export async function mine(
     if (install !== request.install)
       means.onProgress(`no --install was given, so it is: ${install}`);
   }
-  const journal = new Journal(destination.open());
+  const journal = new Journal(await destination.open());
   if (journal.size > 0)
     means.onProgress(`continuing, with ${counted(journal.size, "result")} from before`);
 
@@ -106,18 +106,17 @@ export async function mine(
     throw new InputError(`${error.message}\nCheck --image, --dockerfile and --install.`);
   });
 
+  // Before the folder is touched: a model takes long, and a kill meanwhile must leave it empty.
+  const worded: [Plan, Requirement[]][] = [];
+  for (const [index, plan] of plans.entries()) {
+    worded.push([plan, await requirementsOf(plan, history.people, request.model, toolsFor(index))]);
+  }
   const tasks: Mined["tasks"] = [];
-  await destination.fill(async (staging) => {
-    for (const [index, plan] of plans.entries()) {
-      const requirements = await requirementsOf(
-        plan,
-        history.people,
-        request.model,
-        toolsFor(index),
-      );
+  await destination.fill(async (draft) => {
+    for (const [index, [plan, requirements]] of worded.entries()) {
       const report = reportOf(idOf(index), plan, requirements, history);
       const folder = split ? idOf(index) : "";
-      await writeTask(join(staging, folder), plan, requirements, report);
+      await writeTask(join(draft, folder), plan, requirements, report);
       const dir = join(destination.dir, folder);
       tasks.push({ ...report, dir, reportFile: join(dir, REPORT) });
     }

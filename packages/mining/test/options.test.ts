@@ -1,5 +1,12 @@
 import { execFileSync } from "node:child_process";
-import { appendFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+} from "node:fs";
 import { join } from "node:path";
 import { InputError } from "@loopyard/contract";
 import { providersFrom } from "@loopyard/gateway";
@@ -96,7 +103,7 @@ it("gives a unit the old test that it extends, when the file does not load witho
   expect(retired).toEqual([{ test: "second", owner: "baseline", by: "extend", why: "changed" }]);
 });
 
-it("splits one part of a monorepo into tasks that follow each other", async () => {
+it("splits one part of a monorepo into tasks that follow each other, in an empty folder", async () => {
   const idle = (n) => ({
     message: "Shuffle",
     files: { "app/src/idle.sh": `# ${n.repeat(n)}\n`, "app/tests/notes": n },
@@ -110,7 +117,11 @@ it("splits one part of a monorepo into tasks that follow each other", async () =
     feature("b", "app/"),
   ];
   const { repo, out } = placesFor(steps);
+  // A shell may be in the empty folder, or it may be a mount point, so it is not to be replaced.
+  mkdirSync(out);
+  const { ino } = statSync(out);
   const { tasks } = await mineWith(repo, out, { paths: ["./app/"], split: 2 });
+  expect(statSync(out).ino).toBe(ino);
   expect(tasks.map(({ commits }) => commits.map(({ fate }) => fate))).toEqual([
     ["folded", "folded", "dropped", "kept"],
     ["kept"],
@@ -186,6 +197,7 @@ it("refuses what it cannot mine, says what to do, and leaves no task", async () 
     [{ range: "HEAD~1...HEAD" }, "expected A..B"],
     [{ out: repo }, "exists already"],
     [{ out: join(repo, ".git/task") }, "inside the repository's own data"],
+    [{ out: "/proc/absent/task" }, "cannot be made"],
     [{ paths: ["lib/**"] }, "--path lib/** matches no file"],
     [{ command: undefined }, "Give --test-command"],
     [{ report: undefined }, "--test-command needs --report"],

@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 
 /** Content, content with git's mode, or null for a deletion. A submodule's content is a hash. */
-export type Files = Record<string, string | Buffer | null | { mode: string; content: string }>;
+type Files = Record<string, string | Buffer | null | { mode: string; content: string }>;
 
 export interface Step {
   message: string;

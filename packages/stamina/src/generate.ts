@@ -1,9 +1,8 @@
 import { join } from "node:path";
-import { readTask } from "@loopyard/tasks";
-import { fillFolder } from "./task/folder.ts";
+import { fillFolder, readTask } from "@loopyard/tasks";
 import { type TaskOptions, writeTask } from "./task/write.ts";
 
-export interface Generated {
+interface Generated {
   id: string;
   version: string;
   dir: string;

@@ -1,4 +1,3 @@
 export { openModel, providersFrom } from "@loopyard/gateway";
-export { type Generated, generateSuite, generateTask } from "./generate.ts";
-export { CATEGORIES } from "./suite/script.ts";
+export { generateSuite, generateTask } from "./generate.ts";
 export type { TaskOptions } from "./task/write.ts";

@@ -34,7 +34,7 @@ const SCALES: Partial<Record<FieldSpec["type"], Scale>> = {
 
 /** Between a number's or a date's bounds, so that there are enough samples. */
 export const LEAST_RANGE = 20;
-export const SAMPLES = 12;
+const SAMPLES = 12;
 
 export const scaleOf = (field: FieldSpec) => SCALES[field.type];
 export const isNumeric = ({ type }: FieldSpec) => type === "integer" || type === "number";

@@ -4,6 +4,7 @@ export {
   collectionInArchive,
   collectionInFolder,
 } from "./collection/collection.ts";
+export { fillFolder, makeFolders } from "./fill-folder.ts";
 export { MAX_BUNDLE_BYTES, MAX_TREE_BYTES, MAX_UNITS } from "./limits.ts";
 export { isTaskFolder, readTask } from "./read.ts";
 export {

@@ -16,7 +16,7 @@ import { quote, type Sandbox } from "@loopyard/sandbox";
 import { Answers, type Ballot } from "./answers.ts";
 import { type Asking, ask, type Driver } from "./driver.ts";
 
-export interface Candidate {
+interface Candidate {
   name: string;
   snapshot: string;
 }

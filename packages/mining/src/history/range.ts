@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { InputError } from "@loopyard/contract";
 import { Git, GitError } from "./git.ts";
 
-export const MAX_COMMITS = 10_000;
+const MAX_COMMITS = 10_000;
 
 /** Bare, or the top of a working tree. */
 export function openRepository(dir: string): Git {

@@ -1,18 +1,10 @@
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-} from "node:fs";
+import { existsSync, lstatSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { InputError, messageOf } from "@loopyard/contract";
+import { fillFolder, makeFolders } from "@loopyard/tasks";
 import type { Git } from "../history/git.ts";
 
-/** The output folder. It appears whole or not at all; until then the work lies in a folder beside it. */
+/** The output folder. It gets the whole result or nothing; until then the journal lies beside it. */
 export class Destination {
   readonly dir: string;
   readonly name: string;
@@ -39,9 +31,9 @@ export class Destination {
   }
 
   /** Makes the folder for the work, and gives the journal's path in it. */
-  open(): string {
+  async open(): Promise<string> {
     try {
-      mkdirSync(this.work, { recursive: true });
+      await makeFolders(this.work);
     } catch (error) {
       throw new InputError(`--out ${this.dir} cannot be made: ${messageOf(error)}`);
     }
@@ -55,13 +47,7 @@ export class Destination {
   }
 
   async fill(write: (dir: string) => Promise<void>): Promise<void> {
-    const staging = mkdtempSync(join(this.work, "out-"));
-    try {
-      await write(join(staging, this.name));
-      renameSync(join(staging, this.name), this.dir);
-    } finally {
-      rmSync(staging, { recursive: true, force: true });
-    }
+    await fillFolder(this.dir, write);
     rmSync(this.work, { recursive: true, force: true });
   }
 }

@@ -1,8 +1,8 @@
-import type { CheckRequirement, RequirementProblem } from "../change.ts";
+import type { Draft, RequirementProblem } from "../change.ts";
 import { keyOf } from "../edges/code/language.ts";
 import { leaksIn, squeezed, wholeWord } from "./withheld.ts";
 
-export const checkRequirement: CheckRequirement = (text, { names, withheld }) => {
+export function checkRequirement(text: string, { names, withheld }: Draft): RequirementProblem[] {
   const flat = squeezed(text);
   const lacking = names.filter(({ name, kind, owner }) => {
     if (kind === "text") return !flat.includes(squeezed(name));
@@ -16,4 +16,4 @@ export const checkRequirement: CheckRequirement = (text, { names, withheld }) =>
     }),
   );
   return [...missing, ...leaksIn(text, withheld)];
-};
+}

@@ -1,4 +1,4 @@
-import type { Draft, DraftRequirements, NeededName } from "../change.ts";
+import type { BaseTree, Change, Draft, NeededName, ReadBlob } from "../change.ts";
 import { isProse } from "../edges/noise.ts";
 import { type Edit, type Replayed, replay } from "../edges/replay.ts";
 import { addedCode, addedLines, neededNames, wordsIn } from "./names.ts";
@@ -66,7 +66,12 @@ async function draftOf(replayed: Replayed, people: string[]): Promise<Draft> {
   };
 }
 
-export const draftRequirements: DraftRequirements = async (changes, readBlob, options = {}) => {
+/** One draft for each change. `people` are the names and addresses of authors and committers. */
+export async function draftRequirements(
+  changes: Change[],
+  readBlob: ReadBlob,
+  options: { base?: BaseTree; people?: string[] } = {},
+): Promise<Draft[]> {
   const named = changes.flatMap(({ messages }) => messages.flatMap(peopleIn));
   const everyone = new Set([...(options.people ?? []), ...named].map(squeezed));
   const people = [...everyone].filter((name) => name.length > 2);
@@ -75,4 +80,4 @@ export const draftRequirements: DraftRequirements = async (changes, readBlob, op
     drafts.push(await draftOf(replayed, people));
   }
   return drafts;
-};
+}

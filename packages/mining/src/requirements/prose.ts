@@ -31,7 +31,7 @@ function tidied(text: string): string {
     .replaceAll("\0", "");
 }
 
-export const compact = (text: string) =>
+const compact = (text: string) =>
   text
     .split("\n")
     .map((line) => (/^\s*[*.-]?\s*$/.test(line) ? "" : line.trimEnd()))

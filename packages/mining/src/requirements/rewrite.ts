@@ -1,6 +1,6 @@
 import { messageOf } from "@loopyard/contract";
-import { type Message, openModel } from "@loopyard/gateway";
-import type { Draft, RewriteRequirement } from "../change.ts";
+import { type Message, openModel, type Providers } from "@loopyard/gateway";
+import type { Draft, Rewritten } from "../change.ts";
 import { checkRequirement } from "./check.ts";
 
 /** The second is told what was wrong with the first. */
@@ -24,8 +24,11 @@ and quote no test. Name no person, address, commit or pull request. Reply with t
 const promptOf = ({ text, excerpts }: Draft) =>
   `<draft>\n${text}</draft>\n\n<tests>\n${excerpts.tests}\n</tests>\n\n<source>\n${excerpts.source}\n</source>`;
 
-export const rewriteRequirement: RewriteRequirement = async (draft, options) => {
-  const { providers, model, signal } = options;
+/** Throws only when `signal` aborts, or with an `InputError` for a model that cannot be called. */
+export async function rewriteRequirement(
+  draft: Draft,
+  { providers, model, signal }: { providers: Providers; model: string; signal?: AbortSignal },
+): Promise<Rewritten> {
   const { ask, usage, close } = openModel(providers, model, signal);
   const kept = (why: string) => ({ text: draft.text, note: `The draft is kept: ${why}`, usage });
   const messages: Message[] = [{ role: "user", content: promptOf(draft) }];
@@ -47,4 +50,4 @@ export const rewriteRequirement: RewriteRequirement = async (draft, options) => 
   } finally {
     await close();
   }
-};
+}

@@ -9,7 +9,7 @@ import { rowTests } from "./rows.ts";
 import { type Step, scripted, type Test } from "./script.ts";
 
 /** All that a server for this schema must pass. */
-export function testsOf(schema: Schema): Test[] {
+function testsOf(schema: Schema): Test[] {
   return [
     ...schema.entities.flatMap((entity) => [
       ...rowTests(schema, entity),

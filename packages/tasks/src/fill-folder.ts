@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, rename, rm, rmdir } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { InputError, messageOf } from "@loopyard/contract";
+import { InputError, messageOf, someNames } from "@loopyard/contract";
 
 const NAMES_SHOWN = 3;
 
@@ -13,12 +13,12 @@ async function checkEmpty(dir: string, own?: string): Promise<void> {
   });
   const others = names.filter((name) => name !== own);
   if (others.length === 0) return;
-  const some = others.slice(0, NAMES_SHOWN).join(", ") + (others.length > NAMES_SHOWN ? ", …" : "");
+  const some = someNames(others, NAMES_SHOWN);
   throw new InputError(`${dir} is not empty (it has ${some}); name a new or empty folder`);
 }
 
-/** Notes each folder that it makes. Node's recursive `mkdir` never returns under /proc. */
-async function makeFolders(dir: string, made: string[]): Promise<void> {
+/** Notes in `made` each folder that it makes. Node's recursive `mkdir` never returns under /proc. */
+export async function makeFolders(dir: string, made: string[] = []): Promise<void> {
   if (existsSync(dir)) return;
   await makeFolders(dirname(dir), made);
   await mkdir(dir).then(
