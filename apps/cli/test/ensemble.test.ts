@@ -30,7 +30,7 @@ describe("the cases of a vote", () => {
 
   it("are a file's lines, or its JSON strings", async () => {
     expect((await fromFile("\ufeffa\r\n\r\n b")).inputs).toEqual(["a\n", " b\n"]);
-    expect((await fromFile('"a\\nb"\n""\n', { quoted: true })).inputs).toEqual(["a\nb", ""]);
+    expect((await fromFile('"a\\nb"\n  \n""\n', { quoted: true })).inputs).toEqual(["a\nb", ""]);
     await expect(fromFile('"a"\n7\n', { quoted: true })).rejects.toThrow(/in:2: with --quoted/);
     await expect(fromFile("\n")).rejects.toThrow("has 0 cases");
   });

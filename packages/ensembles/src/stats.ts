@@ -1,14 +1,12 @@
-import type { Coincidence, EnsembleStats } from "@loopyard/contract";
+import { type Coincidence, type EnsembleStats, someNames } from "@loopyard/contract";
 import { coincidenceOf } from "./coincidence.ts";
 import type { FailureSets } from "./failure-sets.ts";
 import { clustersOf, correlationOf } from "./likeness.ts";
 import { Overlaps } from "./overlaps.ts";
 import { tripleFigures } from "./triples.ts";
 
-export function someNames(names: readonly string[]): string {
-  const more = names.length > 5 ? ` and ${names.length - 5} more` : "";
-  return names.slice(0, 5).join(", ") + more;
-}
+/** For a note or an error. */
+export const fewNames = (names: readonly string[]) => someNames(names, 5);
 
 /** Why a figure is missing, or should be read with care. */
 function* notesOn({ cases, versions }: FailureSets, { z, zIsSound, verdict }: Coincidence) {
@@ -18,7 +16,7 @@ function* notesOn({ cases, versions }: FailureSets, { z, zIsSound, verdict }: Co
   else if (failing.length === 0) yield "No version fails any case: harder cases are needed.";
   else if (failing.length === 1) yield "Only one version ever fails, so no failures can coincide.";
   if (hopeless.length > 0) {
-    const names = someNames(hopeless.map(({ name }) => name));
+    const names = fewNames(hopeless.map(({ name }) => name));
     const effect =
       hopeless.length > 1
         ? "Every case is then coincident, whatever the others do; leave them out."

@@ -9,7 +9,7 @@ import {
 import type { LastTests } from "@loopyard/metrics";
 import { coincidenceOf } from "./coincidence.ts";
 import { Overlaps } from "./overlaps.ts";
-import { someNames, statsOf } from "./stats.ts";
+import { fewNames, statsOf } from "./stats.ts";
 
 /** What a trial's trace says of its last grading. */
 export interface Graded {
@@ -40,7 +40,7 @@ function requireOneTask(trials: readonly TrialView[]): void {
   const differing = (what: string, keyOf: (trial: TrialView) => string) => {
     const kinds = [...new Map(trials.map((trial) => [keyOf(trial), trial.id]))];
     if (kinds.length < 2) return;
-    const list = someNames(kinds.map(([key, id]) => `${key} (trial ${id})`));
+    const list = fewNames(kinds.map(([key, id]) => `${key} (trial ${id})`));
     throw new InputError(`the trials are of different ${what}, so their tests differ: ${list}`);
   };
   differing("tasks", ({ task }) => task);
@@ -73,7 +73,7 @@ export async function chooseMembers(
   }
   const [first, second] = members;
   if (!first || !second) {
-    const reasons = someNames(leftOut.map(({ name, reason }) => `${name}, as ${reason}`));
+    const reasons = fewNames(leftOut.map(({ name, reason }) => `${name}, as ${reason}`));
     throw new InputError(
       `an ensemble needs at least two versions, which are trials with a score, and there ` +
         `${first ? "is only one" : "are none"}${reasons && `. Left out: ${reasons}`}`,

@@ -109,13 +109,18 @@ describe("a vote", () => {
   it("limits each case, and goes on with the next", () => keepsTheLimits("local"));
 
   it("hands over inputs and compares outputs byte for byte", async () => {
-    const inputs = ["it's $(false) `x` \\n %s", "  é\n二", "x".repeat(200_000)];
+    const inputs = [
+      "it's $(false) `x` \\n %s",
+      "  é\n二",
+      `x${"😀".repeat(600)}${"x".repeat(200_000)}`,
+    ];
     const programs = { a: "cat", b: "cat", c: "sed 's/x$/y/; s/^ //'" };
     const count = await vote(programs, inputs, { reference: "cat", outputBytes: 2 ** 20 });
     expect(inputs.slice(0, 2).map((_, at) => repliesAt(count, at)[0][0])).toEqual(
       inputs.slice(0, 2),
     );
     expect(count.members.map(({ failures }) => failures)).toEqual([0, 0, 2]);
+    expect(count.caseAt(2).input).toMatch(/^x(😀)+…$/u);
   });
 
   it("takes thousands of lines in few processes, and lets no stray line shift the rest", async () => {

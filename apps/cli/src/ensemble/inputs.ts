@@ -16,13 +16,13 @@ export interface InputFlags {
 const MAX_BYTES = 256 * 2 ** 20;
 const GENERATOR = "the generator's output";
 
-/** Each as standard input is to get it. An empty line is no case. */
+/** Each as standard input is to get it. An empty line is no case, but unquoted spaces are one. */
 function casesIn(bytes: Uint8Array, place: string, isQuoted = false): string[] {
   return decodeText(bytes, place)
     .split("\n")
     .flatMap((line, at) => {
-      if (line === "") return [];
-      if (!isQuoted) return `${line}\n`;
+      if (!isQuoted) return line === "" ? [] : `${line}\n`;
+      if (line.trim() === "") return [];
       let value: unknown;
       try {
         value = JSON.parse(line);

@@ -1,6 +1,6 @@
-import type { Silence, Vote, VotedCase } from "@loopyard/contract";
+import { type Silence, shortened, type Vote, type VotedCase } from "@loopyard/contract";
 import type { FailureSets } from "../failure-sets.ts";
-import { someNames, statsOf } from "../stats.ts";
+import { fewNames, statsOf } from "../stats.ts";
 import type { Answers, Ballot } from "./answers.ts";
 import type { Polled } from "./poll.ts";
 
@@ -66,7 +66,7 @@ export function countVotes(
     const [input, truth] = [(inputs[at] ?? "").replace(/\n$/, ""), reference?.ballots[at]];
     return {
       case: at + 1,
-      input: input.length > SHOWN_INPUT ? `${input.slice(0, SHOWN_INPUT)}…` : input,
+      input: shortened(input, SHOWN_INPUT),
       ...{ outcome, isRight },
       reference: truth === undefined ? null : answers.replyOf(truth),
       replies: camps.map(([ballot, camp]) => ({
@@ -120,7 +120,7 @@ export function countVotes(
       judged.cases < inputs.length &&
       `Cases that the reference did not answer, and so are not judged: ${inputs.length - judged.cases}.`,
     unasked.length > 0 &&
-      `Not run on every case, having failed to start or to answer any of the first: ${someNames(unasked)}.`,
+      `Not run on every case, having failed to start or to answer any of the first: ${fewNames(unasked)}.`,
     members.length === 2 && "Two programs have a majority only when they agree.",
   ];
   return {
