@@ -83,19 +83,21 @@ test(
   SLOW,
 );
 
-test(
-  "a server that is built from the requirements alone passes every turn",
-  async () => {
-    for (const stages of scenarios) {
-      const collections = [];
-      for (const stage of stages) {
-        follow(collections, stage.requirement);
-        expect(await failuresOf(stage.live, stage, collections), stage.place).toEqual([]);
-      }
+/** Without the keys that say nothing. */
+const stated = (collections) =>
+  JSON.parse(JSON.stringify(collections), (key, value) =>
+    value === null || (/^(unique|required)$/.test(key) && !value) ? undefined : value,
+  );
+
+test("the requirements alone tell all that the reference is built from, at every turn", () => {
+  for (const stages of scenarios) {
+    const collections = [];
+    for (const stage of stages) {
+      follow(collections, stage.requirement);
+      expect(stated(collections), stage.place).toEqual(stated(stage.collections));
     }
-  },
-  SLOW,
-);
+  }
+});
 
 test("every status that a test expects is stated in the rule for its request or the one it cites", () => {
   const rules = Object.values(RULES);
@@ -111,8 +113,8 @@ test("every status that a test expects is stated in the rule for its request or 
   const steps = allStages().flatMap(({ own }) => own.flatMap(({ steps }) => steps));
   const unfounded = steps.filter(({ send, status, rule }) => {
     const cited = rules[rule - 1];
-    const stated = status < 300 ? successes.find(([form]) => form.test(send))[1] : cited;
-    return !cited || !new RegExp(`answers (\\d+ in a path and )?${status}`).test(stated);
+    const text = status < 300 ? successes.find(([form]) => form.test(send))[1] : cited;
+    return !cited || !new RegExp(`answers (\\d+ in a path and )?${status}`).test(text);
   });
   expect(unfounded.slice(0, 3)).toEqual([]);
 });

@@ -33,7 +33,7 @@ function constrain(field, clauses) {
         set({ max: JSON.parse(max) }),
       "has no lower bound": () => set({ min: undefined }),
       "has no upper bound": () => set({ max: undefined }),
-      "has the delete policy (.+)": (onDelete) => set({ onDelete }),
+      "has the delete policy (.+)": (onDelete) => set({ onDelete: onDelete.replace(" ", "-") }),
     });
   }
   return field;

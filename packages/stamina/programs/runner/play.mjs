@@ -5,7 +5,7 @@ const SHOWN = 140;
 const FAR = 1_000_000;
 
 /** The server has done something that a test forbids. */
-export class Mismatch extends Error {}
+class Mismatch extends Error {}
 
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 const clip = (text) => (text.length > SHOWN ? `${text.slice(0, SHOWN)}…` : text);
@@ -13,15 +13,15 @@ const show = (value) => clip(JSON.stringify(value) ?? "absent");
 
 /** The first way in which `actual` is not `expected`, in words. */
 function difference(actual, expected, place, mayHaveMore = false) {
-  const wrong = `${place} is ${show(actual)}, not ${show(expected)}`;
+  const wrong = () => `${place} is ${show(actual)}, not ${show(expected)}`;
   if (typeof expected === "number") {
-    return typeof actual === "number" && Math.abs(actual - expected) <= 1e-6 ? undefined : wrong;
+    return typeof actual === "number" && Math.abs(actual - expected) <= 1e-6 ? undefined : wrong();
   }
   if (typeof expected !== "object" || expected === null)
-    return actual === expected ? undefined : wrong;
+    return actual === expected ? undefined : wrong();
   const isList = Array.isArray(expected);
   if (isList ? !Array.isArray(actual) || actual.length !== expected.length : !isObject(actual))
-    return wrong;
+    return wrong();
   const extra = Object.keys(actual).find((key) => !Object.hasOwn(expected, key));
   if (extra !== undefined && !mayHaveMore)
     return `${place} has the key ${show(extra)}, which it must not`;

@@ -103,7 +103,6 @@ const EDITS: { [Kind in ChangeKind]: (draft: Draft, change: ChangeOf<Kind>) => v
   "rename-value"(draft, change) {
     const field = draft.field(change);
     field.values?.splice(giveUpValue(draft, field, change.value), 1, change.to);
-    need(field.values, `${field.name} is not an enum`);
     if (field.default === change.value) field.default = change.to;
     for (const clause of clausesOn(draft.entity(change.entity), field.name)) {
       if (clause.value === change.value) clause.value = change.to;
