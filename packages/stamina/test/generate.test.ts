@@ -5,7 +5,7 @@ import { readTask } from "@loopyard/tasks";
 import { scratch } from "@loopyard/tooling/testing";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { applyChange } from "../src/changes/apply.ts";
-import { generateSuite, generateTask, openModel, providersFrom } from "../src/index.ts";
+import { generateSuite, generateTask, openPaidModel } from "../src/index.ts";
 import { checked } from "../src/sampling/model.ts";
 import { EMPTY_SCHEMA } from "../src/schema.ts";
 import { withNode } from "../src/task/image.ts";
@@ -133,7 +133,7 @@ describe("a model", () => {
       text: replies.length > 1 ? replies.shift() : replies[0],
     }));
     const name = "anthropic/claude-scripted";
-    const { ask, close } = openModel(providersFrom(provider.env), name);
+    const { ask, close } = openPaidModel(provider.env, name);
     onTestFinished(() => close().then(provider.close));
     return { name, ask, journal: scratch(), requests: provider.requests };
   }
@@ -188,5 +188,10 @@ describe("a model", () => {
     expect(linesOf(model.journal, "seed-7.jsonl")).toEqual([
       { turn: 1, change: rename("permits", "licences") },
     ]);
+  });
+
+  it("with no price is refused a budget", () => {
+    const open = () => openPaidModel({ ANTHROPIC_API_KEY: "k" }, "anthropic/m", { budgetUsd: 1 });
+    expect(open).toThrow("anthropic/m has no price");
   });
 });

@@ -2,13 +2,7 @@ import { mkdtemp, rm, rmdir } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { InputError } from "@loopyard/contract";
-import {
-  generateSuite,
-  generateTask,
-  openModel,
-  providersFrom,
-  type TaskOptions,
-} from "@loopyard/stamina";
+import { generateSuite, generateTask, openPaidModel, type TaskOptions } from "@loopyard/stamina";
 import { MAX_SEED, PRESETS } from "@loopyard/stamina/settings";
 import { decodeText } from "@loopyard/tasks";
 import { EXIT, type ExitStatus } from "../exit-status.ts";
@@ -31,6 +25,7 @@ interface Flags extends OutputFlags {
   dockerfile?: string;
   language?: string;
   model?: string;
+  budget?: number;
   replay?: string;
   startTimeout: string;
 }
@@ -50,8 +45,14 @@ async function optionsOf(flags: Flags): Promise<TaskOptions> {
 type Work<Result> = (options: TaskOptions) => Promise<Result>;
 
 /** Says what the model cost, and if the work fails, where the changes that were paid for are. */
-async function withModel<Result>(name: string, options: TaskOptions, work: Work<Result>) {
-  const { ask, usage, close } = openModel(providersFrom(process.env), name, options.signal);
+async function withModel<Result>(
+  name: string,
+  budgetUsd: number | undefined,
+  options: TaskOptions,
+  work: Work<Result>,
+) {
+  const { signal } = options;
+  const { ask, spent, close } = openPaidModel(process.env, name, { budgetUsd, signal });
   const journal = await mkdtemp(join(tmpdir(), "loopyard-stamina-"));
   note(`Asking ${name} for the changes, once or more for each turn…`);
   try {
@@ -67,17 +68,17 @@ async function withModel<Result>(name: string, options: TaskOptions, work: Work<
     throw error;
   } finally {
     await close();
-    const isPriced = usage.every(({ costUsd }) => costUsd !== null);
-    const cost = usage.reduce((sum, { costUsd }) => sum + (costUsd ?? 0), 0);
-    const price = isPriced ? `$${cost.toFixed(2)}` : "an unknown amount";
-    if (usage.length > 0) note(`${count(usage.length, "call")} of ${name} cost ${price}.`);
+    const { calls, costUsd } = spent();
+    const price = costUsd === null ? "an unknown amount" : `$${costUsd.toFixed(2)}`;
+    if (calls > 0) note(`${count(calls, "call")} of ${name} cost ${price}.`);
   }
 }
 
 /** Ctrl-C lets the work take back what it has written, and then gives undefined. */
 async function unlessStopped<Result>(flags: Flags, work: Work<Result>) {
   const options = { ...(await optionsOf(flags)), signal: stopSignal() };
-  return (flags.model ? withModel(flags.model, options, work) : work(options)).catch((error) => {
+  const { model, budget } = flags;
+  return (model ? withModel(model, budget, options, work) : work(options)).catch((error) => {
     if (!options.signal.aborted) throw error;
     note("Stopped. No task was written.");
   });

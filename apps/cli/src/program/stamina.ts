@@ -1,7 +1,15 @@
 import { durationSchema, suiteNameSchema } from "@loopyard/contract";
 import * as stamina from "@loopyard/stamina/settings";
 import { type Command, Option } from "commander";
-import { filled, jsonOption, matching, reader, usingService, wholeNumber } from "../options.ts";
+import {
+  amount,
+  filled,
+  jsonOption,
+  matching,
+  reader,
+  usingService,
+  wholeNumber,
+} from "../options.ts";
 import { lazily } from "./lazily.ts";
 
 const imageName = reader((text) => {
@@ -34,6 +42,7 @@ function withScenarioOptions(command: Command): Command {
         .conflicts("image"),
     )
     .option("--model <name>", "a model, as provider/name, that chooses the changes", filled)
+    .option("--budget <usd>", "for all of that model's calls", amount("positive"))
     .option("--language <name>", "the language that the agent is told to use", filled)
     .option(
       "--start-timeout <duration>",
