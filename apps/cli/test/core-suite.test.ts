@@ -39,6 +39,7 @@ it("keeps a server's suite up to date, until somebody makes it their own", async
   const ran = async (as = env, suites = "suite:core") =>
     (await command(`run ${suites} --agent nop --detach --json`, as)).json().spec.tasks;
 
+  expect((await command("tasks add one", env)).stdout).toMatch(/^Stored one@/);
   expect(await ran(env, "suite:core suite:safety")).toEqual(["suite:core@1", "suite:safety@1"]);
   rmSync(join(root, "tasks/two"), { recursive: true });
   const other = (await command("tokens create other --role submitter --json", env)).json();

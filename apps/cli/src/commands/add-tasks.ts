@@ -1,8 +1,10 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { InputError, SUITE_PREFIX, type SuiteSummary, type TaskRef } from "@loopyard/contract";
 import { eachOfBundle, openBundle, type Refused } from "../bundles.ts";
 import { EXIT, type ExitStatus } from "../exit-status.ts";
-import { inTask } from "../find-task.ts";
+import { bundledIds, inTask } from "../find-task.ts";
+import { BUNDLED_TASKS_DIR } from "../installation.ts";
 import { openService, type ServiceFlags } from "../service.ts";
 import { pinned, prepareUpload, uploadTask } from "../upload.ts";
 import { note, type OutputFlags, print, printResult } from "../view/output.ts";
@@ -16,7 +18,11 @@ const asSuiteName = (name: string) =>
     .replace(/^[_.-]+/, "")
     .slice(0, 100) || "tasks";
 
-export async function add(paths: string[], flags: Flags): Promise<ExitStatus> {
+export async function add(words: string[], flags: Flags): Promise<ExitStatus> {
+  const bundled = await bundledIds();
+  const paths = words.map((word) =>
+    bundled.includes(word) && !existsSync(word) ? join(BUNDLED_TASKS_DIR, word) : word,
+  );
   const [first = "", ...others] = paths;
   const isOneFile =
     others.length === 0 && !statSync(first, { throwIfNoEntry: false })?.isDirectory();

@@ -30,7 +30,10 @@ export function addTasks(program: Command): void {
     .action(lazily(load, "show"));
   usingService(tasks.command("add"))
     .description("store tasks, so that runs can name them by id; a bundle becomes a suite too")
-    .argument("<path...>", "a task's folder, a folder of tasks, or a .tar.zst, .tar.gz or .tar")
+    .argument(
+      "<path...>",
+      "a task's folder, a folder of tasks, a .tar.zst, .tar.gz or .tar, or a bundled task's id",
+    )
     .option("--suite <name>", "make one suite of all, by this name", matching(suiteNameSchema))
     .option(
       "--sha256 <hex>",
