@@ -1,7 +1,7 @@
 import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { type FileEntry, InputError, messageOf, taskFileJsonSchema } from "@loopyard/contract";
-import { contentBytes, readFolder, readTask } from "@loopyard/tasks";
+import { contentBytes, makeFolders, readFolder, readTask } from "@loopyard/tasks";
 import { STARTER_TASK_DIR } from "../installation.ts";
 import { ownCommand, shellWord } from "../invocation.ts";
 import { stopSignal } from "../signals.ts";
@@ -29,8 +29,7 @@ async function checkEmpty(dir: string): Promise<void> {
 
 /** Notes in `made` all that it makes, and replaces nothing. */
 async function write(dir: string, entries: FileEntry[], made: string[]): Promise<void> {
-  const outermost = await mkdir(dir, { recursive: true });
-  if (outermost) made.push(outermost);
+  await makeFolders(resolve(dir), made);
   for (const entry of entries) {
     const path = join(dir, entry.path);
     if (entry.type === "dir") await mkdir(path);
