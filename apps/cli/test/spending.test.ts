@@ -122,7 +122,7 @@ describe("a run with a model, on this machine", () => {
     expect(model.requests).toHaveLength(3);
     expect(stdout).toContain("cancelled: 1 scored, 2 cancelled");
     expect(stdout).toMatch(/1\/2 .* 360 +\$0\.30 .*cut-short/);
-    expect(stdout).toContain("$0.30 of a budget of $0.25. That ended the run.");
+    expect(stdout).toContain("$0.30 of a budget of $0.25. The budget is used up.");
   });
 });
 

@@ -22,5 +22,11 @@ export type FileEntry =
   | { type: "link"; path: string; target: string }
   | { type: "dir"; path: string };
 
+/** A file that is not executable. */
+export function plainFile(path: string, content: string | Uint8Array): FileEntry {
+  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
+  return { type: "file", path, mode: 0o644, content: bytes };
+}
+
 /** `delete` removes the path and all that is under it. */
 export type FileChange = FileEntry | { type: "delete"; path: string };

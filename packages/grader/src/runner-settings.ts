@@ -1,5 +1,6 @@
 import { basename } from "node:path/posix";
 import { isDeepStrictEqual } from "node:util";
+import { plainFile } from "@loopyard/contract";
 import type { Sandbox } from "@loopyard/sandbox";
 import { parse as parseToml, stringify as stringifyToml } from "smol-toml";
 
@@ -85,9 +86,7 @@ export async function keepingRunnerSettings(
     // What cannot be read, such as a link, cannot be checked, so the task's own file stands.
     const text = agents === undefined ? (tasks ?? "") : attempt(mend, agents, tasks ?? "");
     if (text === undefined) continue;
-    await sandbox.put("workspace", [
-      { type: "file", path, mode: 0o644, content: Buffer.from(text) },
-    ]);
+    await sandbox.put("workspace", [plainFile(path, text)]);
   }
 }
 

@@ -2,6 +2,7 @@ import {
   FEEDBACK_PATH,
   type FileChange,
   type Paperwork,
+  plainFile,
   REPLACED_PATH,
   requirementPath,
   type Task,
@@ -40,10 +41,6 @@ export function feedbackFrom({ schedule, now, manifest }: History): Feedback | u
   return feedbackOf(manifest.loop.feedback, graded);
 }
 
-export function textFile(path: string, text: string): FileChange {
-  return { type: "file", path, mode: 0o644, content: Buffer.from(text) };
-}
-
 /** Written afresh for each round, whatever the agent has done to them. */
 export function notesFor(
   task: Task,
@@ -55,7 +52,7 @@ export function notesFor(
   return [
     { type: "dir", path: claims },
     ...(task.environment.whole ? [] : [{ type: "delete", path: REPLACED_PATH } as const]),
-    ...told.map((unit) => textFile(requirementPath(unit), requirements.get(unit) ?? "")),
-    ...(feedback ? [textFile(FEEDBACK_PATH, `${feedback.text}\n`)] : []),
+    ...told.map((unit) => plainFile(requirementPath(unit), requirements.get(unit) ?? "")),
+    ...(feedback ? [plainFile(FEEDBACK_PATH, `${feedback.text}\n`)] : []),
   ];
 }

@@ -1,9 +1,8 @@
 // An agent's context: text for its prompts, and instruction files that are no part of its work.
 import { createHash } from "node:crypto";
-import type { AgentContext, BlobHash, BlobStore } from "@loopyard/contract";
+import { type AgentContext, type BlobHash, type BlobStore, plainFile } from "@loopyard/contract";
 import { joined, section } from "@loopyard/loops";
 import { readSnapshot, type Sandbox, storeSnapshot } from "@loopyard/sandbox";
-import { textFile } from "./briefing.ts";
 
 const sha256 = (content: string | Uint8Array) => createHash("sha256").update(content).digest("hex");
 
@@ -31,7 +30,7 @@ export async function layContext(
   const untouched = Object.entries(files).filter(([path]) => !changed.has(path));
   await sandbox.put(
     "workspace",
-    untouched.map(([path, text]) => textFile(path, text)),
+    untouched.map(([path, text]) => plainFile(path, text)),
   );
 }
 

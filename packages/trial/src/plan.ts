@@ -1,20 +1,22 @@
 import { isDeepStrictEqual } from "node:util";
-import { type EventBody, PLAN_MISSING, PLAN_PATH, paperworkOf } from "@loopyard/contract";
+import {
+  type EventBody,
+  markedEncoding,
+  PLAN_MISSING,
+  PLAN_PATH,
+  paperworkOf,
+} from "@loopyard/contract";
 import { noPlan, PLAN_LIMITS, type PlanReading, readPlan } from "@loopyard/metrics";
 import type { Sandbox } from "@loopyard/sandbox";
 import type { Trial } from "./open.ts";
-
-function decoded(bytes: Uint8Array): string {
-  const mark = Buffer.from(bytes.subarray(0, 2)).toString("hex");
-  return new TextDecoder({ fffe: "utf-16le", feff: "utf-16be" }[mark]).decode(bytes);
-}
 
 async function planIn({ task, line }: Trial, sandbox: Sandbox, path: string): Promise<PlanReading> {
   const bytes = await sandbox.get("workspace", path, PLAN_LIMITS.bytes);
   if (bytes === undefined) return noPlan(PLAN_MISSING);
   if (bytes === "too-large") return noPlan(`is larger than ${PLAN_LIMITS.bytes / 2 ** 20} MiB`);
   const units = task.units.map(({ id }) => id);
-  return readPlan(line.redactor().text(decoded(bytes)), units);
+  const text = new TextDecoder(markedEncoding(bytes)).decode(bytes);
+  return readPlan(line.redactor().text(text), units);
 }
 
 /** The event for the plan that a round has left, unless the trace says the same already. */

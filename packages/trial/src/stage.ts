@@ -1,8 +1,7 @@
 import type { Turn } from "@loopyard/agents";
-import type { Boundary } from "@loopyard/contract";
+import { type Boundary, plainFile } from "@loopyard/contract";
 import type { Moves, Policy } from "@loopyard/loops";
 import type { Sandbox } from "@loopyard/sandbox";
-import { textFile } from "./briefing.ts";
 import { AgentClock } from "./clock.ts";
 import { withContext } from "./context.ts";
 import type { Desk } from "./desk.ts";
@@ -91,7 +90,7 @@ export function stageOf(trial: Trial, { sandbox, round, roundMs, from, script, d
         return bytes instanceof Uint8Array ? Buffer.from(bytes).toString() : undefined;
       }),
     exists: (path) => inTurn(async () => (await sandbox.get("workspace", path, 0)) !== undefined),
-    write: (path, text) => inTurn(() => sandbox.put("workspace", [textFile(path, text)])),
+    write: (path, text) => inTurn(() => sandbox.put("workspace", [plainFile(path, text)])),
     note: (note) =>
       inTurn(() => {
         const text = line.redactor().text(note).slice(0, MAX_NOTE_CHARACTERS);

@@ -1,7 +1,6 @@
 import type { Turn } from "@loopyard/agents";
-import { PROMPT_PATH } from "@loopyard/contract";
+import { PROMPT_PATH, plainFile } from "@loopyard/contract";
 import type { Sandbox } from "@loopyard/sandbox";
-import { textFile } from "./briefing.ts";
 import { AgentClock } from "./clock.ts";
 import type { RoundGuard } from "./guard/round.ts";
 import { TurnGuard } from "./guard/turn.ts";
@@ -39,7 +38,7 @@ export async function takeTurn(
 ) {
   const { sandbox, prompt, round, script } = request;
   const { line, blobs } = trial;
-  await sandbox.put("workspace", [textFile(PROMPT_PATH, prompt)]);
+  await sandbox.put("workspace", [plainFile(PROMPT_PATH, prompt)]);
 
   const { halt, settled } = halter(sandbox);
   const clock = new AgentClock(limitMs, halt);

@@ -1,3 +1,5 @@
+import { someNames } from "@loopyard/contract";
+
 export type Check =
   | "static"
   | "image"
@@ -45,6 +47,5 @@ const NAMES_SHOWN = 10;
 
 export function listed(names: readonly string[]): string {
   const shown = names.slice(0, NAMES_SHOWN).map((name) => JSON.stringify(name));
-  const rest = names.length - shown.length;
-  return shown.join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+  return someNames(shown, NAMES_SHOWN, names.length);
 }

@@ -1,9 +1,9 @@
 import { readdir } from "node:fs/promises";
 import { join, parse, resolve } from "node:path";
-import { InputError, type Mistake } from "@loopyard/contract";
+import { InputError, isRecord, type Mistake } from "@loopyard/contract";
 import { BUNDLED_AGENTS_DIR } from "../installation.ts";
 import { withContextRead } from "./context-files.ts";
-import { isRecord, readSpecFile, type SpecFile } from "./spec-file.ts";
+import { readSpecFile, type SpecFile } from "./spec-file.ts";
 
 const isPath = (kind: string) => /[/\\]|\.(ya?ml|json)$/i.test(kind);
 

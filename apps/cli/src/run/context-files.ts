@@ -1,9 +1,9 @@
 // A spec file names instruction files by their paths. The API takes their text.
 import { basename, resolve } from "node:path";
-import { InputError, type Mistake, messageOf } from "@loopyard/contract";
+import { InputError, isRecord, type Mistake, messageOf } from "@loopyard/contract";
 import { isNothing, looksLikePath } from "@loopyard/experiments";
 import { readInput } from "../read-input.ts";
-import { decode, isRecord } from "./spec-file.ts";
+import { decode } from "./spec-file.ts";
 
 const MAX_FILE_BYTES = 2 * 2 ** 20;
 

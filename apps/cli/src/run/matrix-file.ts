@@ -1,6 +1,6 @@
-import { FACTORS, InputError } from "@loopyard/contract";
+import { FACTORS, InputError, isRecord } from "@loopyard/contract";
 import { nameOfContext, readContext } from "./context-files.ts";
-import { isRecord, type SpecFile } from "./spec-file.ts";
+import type { SpecFile } from "./spec-file.ts";
 
 /** Flags win over a file, and one that did so here would leave the factor's levels all alike. */
 function checkFlags(matrix: Record<string, unknown>, flags: Record<string, unknown>): void {

@@ -2,6 +2,7 @@ import {
   type CheckpointMode,
   type Duration,
   InputError,
+  isRecord,
   type Loop,
   type Mistake,
   type ProtocolName,
@@ -14,7 +15,7 @@ import { expandMatrix } from "@loopyard/experiments";
 import { readAgentFiles } from "./agent-file.ts";
 import { withContextRead } from "./context-files.ts";
 import { readMatrix } from "./matrix-file.ts";
-import { isRecord, readSpecFile, type SpecFile } from "./spec-file.ts";
+import { readSpecFile, type SpecFile } from "./spec-file.ts";
 
 export interface SpecFlags extends Partial<Omit<Loop, "policy">> {
   file?: string;

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { InputError, type Mistake } from "@loopyard/contract";
+import { InputError, type Mistake, markedEncoding } from "@loopyard/contract";
 import {
   isMap,
   isNode,
@@ -29,9 +29,6 @@ const TEXT_KEYS = [
   "files",
 ];
 
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 export interface SpecFile {
   path: string;
   /** What the paths in the file are relative to. */
@@ -42,7 +39,7 @@ export interface SpecFile {
 }
 
 export function decode(path: string, bytes: Buffer): string {
-  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)] ?? "utf-8";
+  const encoding = markedEncoding(bytes) ?? "utf-8";
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
   } catch {

@@ -58,7 +58,7 @@ function describeSpend({ spent, spec: { budgetUsd } }: RunView): string {
   if (spent.tokens === 0) return "";
   const budget = budgetUsd === undefined ? "" : ` of a budget of ${dollars(budgetUsd)}`;
   const cost = spent.costUsd > 0 ? `, ${dollars(spent.costUsd)}${budget}` : "";
-  const ending = spent.costUsd >= (budgetUsd ?? Infinity) ? " That ended the run." : "";
+  const ending = spent.costUsd >= (budgetUsd ?? Infinity) ? " The budget is used up." : "";
   return `Spent: ${spent.tokens.toLocaleString("en")} tokens${cost}.${ending}`;
 }
 

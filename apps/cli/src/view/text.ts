@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { someNames } from "@loopyard/contract";
 import Table from "cli-table3";
 import picocolors from "picocolors";
 
@@ -36,7 +37,7 @@ export function percent(rate: number | null | undefined): string {
 
 export function someOf(names: readonly string[], most = 4): string {
   const shown = names.slice(0, most).map((name) => safeLine(name, 60));
-  return shown.join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
+  return someNames(shown, most, names.length);
 }
 
 /** An ISO time without its fraction of a second. */

@@ -1,6 +1,6 @@
 // One start of a program that keeps a conversation: what the CLIs and config files' agents share.
 import { randomUUID } from "node:crypto";
-import { Fault, MAX_DURATION_MS } from "@loopyard/contract";
+import { Fault, MAX_DURATION_MS, plainFile } from "@loopyard/contract";
 import { quote } from "@loopyard/sandbox";
 import { z } from "zod";
 import type { Turn, TurnResult } from "../agent.ts";
@@ -48,7 +48,7 @@ export async function converse(program: Program, turn: Turn): Promise<TurnResult
   const path = `prompt-${randomUUID()}.md`;
   const promptFile = `${sandbox.paths.scratch}/${path}`;
   const content = Buffer.from(turn.prompt);
-  await sandbox.put("scratch", [{ type: "file", path, mode: 0o644, content }]);
+  await sandbox.put("scratch", [plainFile(path, content)]);
   const { script, env } = await program.command({ session, isResumed: !!resumed, promptFile });
 
   const reader = program.reader?.(resumed?.memory);

@@ -1,4 +1,4 @@
-import { Fault, type FileEntry } from "@loopyard/contract";
+import { Fault, type FileEntry, plainFile } from "@loopyard/contract";
 import type { AssetRecipe } from "@loopyard/sandbox";
 import type { Site } from "../agent.ts";
 import { packageFiles } from "./cache.ts";
@@ -84,7 +84,7 @@ export async function toolbox(tool: Tool, version: string, site: Site): Promise<
     { type: "file", path: "run", mode: 0o755, content: Buffer.from(launcher) },
   ];
   for (const [path, text] of Object.entries(texts)) {
-    files.push({ type: "file", path, mode: 0o644, content: Buffer.from(text) });
+    files.push(plainFile(path, text));
   }
   for (const { spec, into, keep } of parts) {
     for (const file of await packageFiles(spec, site.cacheDir, site.signal)) {

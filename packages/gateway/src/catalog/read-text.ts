@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
+import { markedEncoding } from "@loopyard/contract";
 
 const MAX_BYTES = 2 ** 20;
 
@@ -9,6 +10,6 @@ export function readText(path: string): string {
   if (!stats.isFile()) throw new Error("is not a file");
   if (stats.size > MAX_BYTES) throw new Error("is larger than 1 MiB");
   const bytes = readFileSync(path);
-  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
+  const encoding = markedEncoding(bytes);
   return new TextDecoder(encoding).decode(bytes);
 }

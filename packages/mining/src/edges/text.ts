@@ -1,3 +1,4 @@
+import { markedEncoding } from "@loopyard/contract";
 import { diffArrays } from "diff";
 
 /** A larger file is neither compared nor parsed. */
@@ -8,7 +9,7 @@ const MAX_EDITS = 1000;
 /** With LF line ends and no byte-order mark. Undefined for a binary or huge file. */
 export function textOf(bytes: Buffer): string | undefined {
   if (bytes.length > MAX_TEXT_BYTES) return undefined;
-  const wide = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
+  const wide = markedEncoding(bytes);
   if (!wide && bytes.subarray(0, 8000).includes(0)) return undefined;
   let text: string;
   try {

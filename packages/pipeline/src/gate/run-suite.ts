@@ -1,5 +1,5 @@
 // Runs a snapshot's own tests in a throwaway sandbox, so that they leave nothing in the workspace.
-import type { FileEntry } from "@loopyard/contract";
+import { type FileEntry, plainFile } from "@loopyard/contract";
 import {
   forEach,
   Grader,
@@ -157,7 +157,7 @@ export async function runSuite(
         const content = /\.[cm]?[jt]sx?$/.test(path)
           ? await contentOf(sandbox, path)
           : new Uint8Array();
-        files.push({ type: "file", path, mode: 0o644, content });
+        files.push(plainFile(path, content));
       }
     });
     try {

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { plainFile } from "@loopyard/contract";
 import { Output } from "../output.ts";
 import type { Command, CommandResult } from "../sandbox.ts";
 import { fitsInArgument } from "../shell.ts";
@@ -19,8 +20,7 @@ export const NOT_FOUND = 127;
 async function shortened(container: Container, script: string): Promise<string> {
   if (fitsInArgument(script)) return script;
   const path = `${OWN_FOLDER}/${randomUUID()}.sh`;
-  const content = Buffer.from(script);
-  const writes = writesOfFiles([{ type: "file", path: path.slice(1), mode: 0o644, content }]);
+  const writes = writesOfFiles([plainFile(path.slice(1), script)]);
   await container.handle.putArchive(tarOf(writes), { path: "/" });
   return `. ${path}`;
 }

@@ -1,7 +1,7 @@
 // A company's certificate authorities, for the steps of an image's preparation that have network.
 import { readFile } from "node:fs/promises";
 import { rootCertificates } from "node:tls";
-import { Fault, type FileEntry, messageOf } from "@loopyard/contract";
+import { Fault, type FileEntry, messageOf, plainFile } from "@loopyard/contract";
 import type { Engine } from "./engine.ts";
 import { OWN_FOLDER } from "./layout.ts";
 
@@ -18,13 +18,6 @@ export const TRUST_VARIABLES: Record<string, string> = {
   CARGO_HTTP_CAINFO: BUNDLE,
   APT_CONFIG: `${TRUST_FOLDER}/apt.conf`,
 };
-
-const textFile = (path: string, text: string): FileEntry => ({
-  type: "file",
-  path,
-  mode: 0o644,
-  content: Buffer.from(text),
-});
 
 /** The certificates in a PEM file. Nothing else is taken from it, since a key may lie there too. */
 export async function readCertificates(file: string): Promise<string[]> {
@@ -44,13 +37,13 @@ export async function trustFiles({ env }: Engine): Promise<FileEntry[] | undefin
   // Most of the variables replace a program's own list, so the public authorities go in too.
   const certificates = [...(await readCertificates(env.LOOPYARD_CA_FILE)), ...rootCertificates];
   return [
-    textFile("apt.conf", `Acquire::https::CAInfo "${BUNDLE}";\n`),
-    textFile("ca.pem", `${certificates.join("\n")}\n`),
+    plainFile("apt.conf", `Acquire::https::CAInfo "${BUNDLE}";\n`),
+    plainFile("ca.pem", `${certificates.join("\n")}\n`),
   ];
 }
 
 /** The context of an image that holds nothing but `files`, for builds to copy them from. */
 export function trustContext(files: FileEntry[]): FileEntry[] {
   const names = files.map(({ path }) => path).join(" ");
-  return [textFile("Dockerfile", `FROM scratch\nCOPY ${names} ${TRUST_FOLDER}/\n`), ...files];
+  return [plainFile("Dockerfile", `FROM scratch\nCOPY ${names} ${TRUST_FOLDER}/\n`), ...files];
 }

@@ -1,4 +1,4 @@
-import { Fault, paperworkOf } from "@loopyard/contract";
+import { Fault, paperworkOf, plainFile } from "@loopyard/contract";
 import { Trees } from "@loopyard/pipeline";
 import {
   covering,
@@ -7,7 +7,6 @@ import {
   type Sandbox,
   type Selection,
 } from "@loopyard/sandbox";
-import { textFile } from "../briefing.ts";
 import type { Trial } from "../open.ts";
 
 const PATHS_SHOWN = 20;
@@ -96,7 +95,7 @@ export class Locks {
     }
     const trees = new Trees(sandbox, this.trial.graders.parts);
     await trees.lay(paths.map((path) => originals.get(path) ?? { type: "delete", path }));
-    const given = [...this.given].map(([path, text]) => textFile(path, text));
+    const given = [...this.given].map(([path, text]) => plainFile(path, text));
     await sandbox.put("workspace", given);
   }
 }

@@ -1,5 +1,12 @@
 import { posix } from "node:path";
-import type { FileChange, FileContent, Placed, Task, TestJob } from "@loopyard/contract";
+import {
+  type FileChange,
+  type FileContent,
+  type Placed,
+  plainFile,
+  type Task,
+  type TestJob,
+} from "@loopyard/contract";
 import { contentHash, type SolutionStep } from "@loopyard/tasks";
 
 /** Shorter files, such as an `__init__.py` or a `1`, are equal to others by chance. */
@@ -59,7 +66,7 @@ export function secretsOf(task: Task, steps: readonly SolutionStep[]): Secret[] 
     }
     if (solution?.type === "patch") {
       const { name: path, patch: content } = solution;
-      add(id, "solution", { type: "file", path, mode: 0o644, content });
+      add(id, "solution", plainFile(path, content));
     }
     if (!tests || (tests.coversAll && isCovered)) continue;
     isCovered ||= tests.coversAll !== undefined;
