@@ -1,5 +1,13 @@
-import { mkdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
 import { InputError, LOOPYARD_VERSION, messageOf } from "@loopyard/contract";
 import { LATEST_MIGRATION } from "@loopyard/store/version";
 import type { Home } from "./settings.ts";
@@ -42,11 +50,21 @@ export function stampDataFolder(dataDir: string): void {
   renameSync(`${path}.new`, path);
 }
 
+/** Node's recursive `mkdir` never returns under /proc, where one step alone fails at once. */
+function makeFolder(dir: string): void {
+  if (!existsSync(dirname(dir))) makeFolder(dirname(dir));
+  try {
+    mkdirSync(dir, { mode: 0o700 });
+  } catch (error) {
+    if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) throw error;
+  }
+}
+
 /** Makes the data folder, for this user alone: it holds hidden tests and solutions. */
 export function prepareHome(home: Home): Home {
   refuseNewer(home);
   try {
-    mkdirSync(home.dataDir, { recursive: true, mode: 0o700 });
+    makeFolder(home.dataDir);
     return { ...home, dataDir: realpathSync(home.dataDir) };
   } catch (error) {
     throw new InputError(`cannot use ${home.dataDir} as the data folder: ${messageOf(error)}`);

@@ -46,7 +46,7 @@ it.each([
   ["full", "is not empty"],
   ["full/mine", "not a folder"],
   ["new/a@b", "cannot be a task's id"],
-  ["/proc/absent/task", "cannot make a task"],
+  ["/proc/absent/task", "cannot write to"],
 ])("makes no task in %s, and leaves all as it was", async (dir, words) => {
   const cwd = scratch({ "full/mine": "kept" });
   const { status, stderr } = await loopyard(["tasks", "new", dir], { cwd });

@@ -1,4 +1,4 @@
-import { InputError, messageOf } from "@loopyard/contract";
+import { InputError, isRecord, messageOf } from "@loopyard/contract";
 
 export const MAX_FILE_BYTES = 256 * 2 ** 20;
 const MAX_VERSIONS = 500;
@@ -15,9 +15,6 @@ export interface FailureSets {
 const SHAPE = '{"cases": N, "failures": {"VERSION": [case numbers]}}';
 
 type Refuse = (message: string) => never;
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 const shown = (value: unknown) =>
   (typeof value === "number" ? String(value) : (JSON.stringify(value) ?? "nothing")).slice(0, 60);
@@ -67,12 +64,12 @@ export function readFailureSets(json: string, place: string): FailureSets {
     const why = json.trim() === "" ? "is empty" : `is not JSON (${messageOf(error)})`;
     refuse(`${why}; expected ${SHAPE}`);
   }
-  if (!isObject(file)) refuse(`expected ${SHAPE}`);
+  if (!isRecord(file)) refuse(`expected ${SHAPE}`);
   const { cases, failures } = file;
   if (typeof cases !== "number" || !Number.isInteger(cases) || cases < 1 || cases > MAX_CASES) {
     refuse(`"cases" must be a whole number from 1 to 10^12, not ${shown(cases)}`);
   }
-  if (!isObject(failures)) refuse(`"failures" must map each version to its cases, as in ${SHAPE}`);
+  if (!isRecord(failures)) refuse(`"failures" must map each version to its cases, as in ${SHAPE}`);
   const names = versionNames(json, refuse);
   if (names.length < 2) {
     refuse(`an ensemble needs at least two versions, and "failures" has ${names.length}`);
