@@ -105,7 +105,8 @@ describe("on PGlite", () => {
         expect(status, stderr).toBe(0);
         board = stdout;
       }
-      const rowOf = (text) => /^1= +mine .*/m.exec(text)[0].split(/ +/);
+      // Beside the other tests' loops, a row also names its own.
+      const rowOf = (text) => /^1= +mine .*? ([\d.]+% .*)/m.exec(text)[1].split(/ +/);
       expect(rowOf(board)).toEqual(rowOf(readme));
     });
 

@@ -118,7 +118,7 @@ describe("the settings", () => {
   });
 
   it("set an entry apart only where they have an effect", () => {
-    const settings = { pipeline: { attempts: 2 }, gateTests: { timeout: "1m" } };
+    const settings = { pipeline: { attempts: 2 }, gateTests: { timeout: "60s" } };
     expect(partsOfLoop({ policy: "goal", ...settings })).toEqual({});
     expect(partsOfLoop({ policy: "pipeline", ...settings })).toEqual(settings);
     const idle = { gate: "baseline", pipeline: {}, gateTests: {} };
