@@ -35,15 +35,21 @@ export class Grader {
     this.sandbox = sandbox;
   }
 
-  static async open(graders: Graders, workspace: Workspace): Promise<Grader> {
+  /** `files` are those that `prepare` will be given, if they are known. They cost less now. */
+  static async open(
+    graders: Graders,
+    workspace: Workspace,
+    files: ReadonlyMap<string, FileEntry> = new Map(),
+  ): Promise<Grader> {
     const sandbox = await graders.fresh();
+    const grader = new Grader(graders, sandbox);
     try {
-      await workspace(sandbox);
+      await sandbox.together(() => workspace(sandbox).then(() => grader.lay(files)));
     } catch (error) {
       await sandbox.destroy();
       throw error;
     }
-    return new Grader(graders, sandbox);
+    return grader;
   }
 
   /** True when the files would need `setup` to run again, which few are written to bear. */
@@ -57,9 +63,7 @@ export class Grader {
     if (!this.prepared) {
       for (const { folder, files } of job.placed ?? []) await this.sandbox.place(folder, files);
     }
-    const unlaid = this.unlaid(files);
-    if (unlaid.length > 0) await this.sandbox.put("workspace", unlaid);
-    for (const file of unlaid) this.laid.set(file.path, file);
+    await this.lay(files);
     this.prepared ??= { failure: (await this.setUp(job)) ?? (await this.serve(job)) };
     return this.prepared.failure;
   }
@@ -112,6 +116,12 @@ export class Grader {
       this.server = new Server(this.sandbox, serve, port, this.env);
       return this.server.listening(setupTimeoutMs, signal);
     });
+  }
+
+  private async lay(files: ReadonlyMap<string, FileEntry>): Promise<void> {
+    const unlaid = this.unlaid(files);
+    if (unlaid.length > 0) await this.sandbox.put("workspace", unlaid);
+    for (const file of unlaid) this.laid.set(file.path, file);
   }
 
   private unlaid(files: ReadonlyMap<string, FileEntry>): FileEntry[] {

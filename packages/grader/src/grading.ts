@@ -102,10 +102,13 @@ export class Grading {
   /** Runs a job, which need not be the task's, with these test files in a grader of its own. */
   runAlone(job: Job, files = this.filesFor([job])): Promise<Verdict> {
     const expected = this.expectedOf(job.owner);
-    return this.withOwnGrader(async (grader) => {
-      const failure = await grader.prepare(job, files);
-      return failure ? unrunVerdict(job, expected, failure) : grader.test(job, expected);
-    });
+    return this.withOwnGrader(
+      async (grader) => {
+        const failure = await grader.prepare(job, files);
+        return failure ? unrunVerdict(job, expected, failure) : grader.test(job, expected);
+      },
+      job.placed ? undefined : files,
+    );
   }
 
   private runStep(job: Job): Promise<Verdict> {
@@ -166,7 +169,7 @@ export class Grading {
     if (current && !current.isSpentFor(job, files)) return current;
     this.shared.delete(key);
     await current?.close();
-    const grader = await Grader.open(this.graders, this.workspace);
+    const grader = await Grader.open(this.graders, this.workspace, files);
     this.shared.set(key, grader);
     return grader;
   }
@@ -209,8 +212,11 @@ export class Grading {
     return failure.log !== "" && bare?.reason === failure.reason && bare.log === failure.log;
   }
 
-  private async withOwnGrader<Value>(work: (grader: Grader) => Promise<Value>): Promise<Value> {
-    const grader = await Grader.open(this.graders, this.workspace);
+  private async withOwnGrader<Value>(
+    work: (grader: Grader) => Promise<Value>,
+    files?: Map<string, FileEntry>,
+  ): Promise<Value> {
+    const grader = await Grader.open(this.graders, this.workspace, files);
     try {
       return await work(grader);
     } finally {

@@ -22,15 +22,29 @@ export function assemble(backend: Backend, blobs: BlobStore): Sandbox {
   let destroyed = false;
   let removal: Promise<void> | undefined;
 
-  const use = <Result>(work: () => Promise<Result>, signal?: AbortSignal) =>
+  /** Within `together`: the writes to the workspace that have yet to be made. */
+  let held: Write[][] | undefined;
+
+  const writeNow = async (root: Root, writes: Write[]) => {
+    if (writes.length > 0) await backend.files.write(root, writes);
+  };
+  const flush = () => writeNow("workspace", held?.splice(0).flat() ?? []);
+  const whileAlive = <Result>(work: () => Promise<Result>, signal?: AbortSignal) =>
     faulting(() => {
       if (destroyed) throw new Fault("infrastructure", "The sandbox has been destroyed");
       return work();
     }, signal);
+  const use = <Result>(work: () => Promise<Result>, signal?: AbortSignal) =>
+    whileAlive(() => (held ? flush().then(work) : work()), signal);
   const useInTurn = <Result>(work: () => Promise<Result>) => inTurn(() => use(work));
-  const write = async (root: Root, writes: Write[]) => {
-    if (writes.length > 0) await backend.files.write(root, writes);
-  };
+  const write = (root: Root, writesOf: () => Promise<Write[]>) =>
+    inTurn(() =>
+      whileAlive(async () => {
+        const writes = await writesOf();
+        if (held && root === "workspace") held.push(writes);
+        else await writeNow(root, writes);
+      }),
+    );
 
   const whole = backend.whole?.(blobs);
 
@@ -42,7 +56,16 @@ export function assemble(backend: Backend, blobs: BlobStore): Sandbox {
       read: (path, maxBytes) => use(() => whole.read(path, maxBytes)),
     },
     exec: (command) => use(() => backend.exec(command), command.signal),
-    put: (root, changes) => useInTurn(() => write(root, writesOfChanges(changes))),
+    put: (root, changes) => write(root, async () => writesOfChanges(changes)),
+    async together(work) {
+      held = [];
+      try {
+        await work();
+        await inTurn(() => whileAlive(flush));
+      } finally {
+        held = undefined;
+      }
+    },
     place: (folder, files) =>
       useInTurn(() => {
         if (backend.place) return backend.place(folder, writesOfChanges(files));
@@ -57,12 +80,9 @@ export function assemble(backend: Backend, blobs: BlobStore): Sandbox {
     snapshot: (selection) => useInTurn(() => snapshot(selection)),
     originals: (paths) => use(() => (watcher ?? unwatched()).originals(paths)),
     restore: (root, hash, except = []) =>
-      useInTurn(async () => {
+      write(root, async () => {
         const entries = without(await readSnapshot(blobs, hash), except);
-        await write(
-          root,
-          writesOfSnapshot(backend.links?.restored(root, entries) ?? entries, blobs),
-        );
+        return writesOfSnapshot(backend.links?.restored(root, entries) ?? entries, blobs);
       }),
     freePort: () => use(() => backend.freePort()),
     isListening: (port) => use(() => backend.isListening(port)),

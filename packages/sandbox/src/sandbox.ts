@@ -143,6 +143,11 @@ export interface Sandbox {
   exec(command: Command): Promise<CommandResult>;
   /** Applies changes in order. Whatever is in the way is replaced; no link is ever followed. */
   put(root: Root, changes: readonly FileChange[]): Promise<void>;
+  /**
+   * Joins the `put`s and `restore`s to the workspace that `work` makes in a row, since each costs a
+   * container a process of the engine's. Nothing else may use the sandbox meanwhile.
+   */
+  together(work: () => Promise<void>): Promise<void>;
   /** Makes an absolute folder hold these files and no others. A task `Fault` outside a container. */
   place(folder: string, files: readonly FileEntry[]): Promise<void>;
   /** A regular file's bytes; undefined for anything else. `too-large` past `maxBytes`. */

@@ -32,6 +32,8 @@ export interface Life {
   socket: Socket;
   over: boolean;
   ended: Promise<void>;
+  /** Whether any command has been started in it. */
+  isUsed?: true;
   /** Wrappers that are waiting for another command. */
   idle: Set<Wrapper>;
   /** Once known: whether it ended as we asked or as its commands forced, or by some fault. */
@@ -139,7 +141,7 @@ export class Container {
   paused<Result>(work: () => Promise<Result>): Promise<Result> {
     return this.inTurn(async () => {
       const life = this.#life;
-      if (!life || life.over) return work();
+      if (!life?.isUsed || life.over) return work();
       const unlessDying = async (error: unknown) => {
         if ((await within(life.ended, DYING_MS)) === CUT_SHORT) throw error;
       };

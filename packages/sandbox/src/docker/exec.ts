@@ -30,6 +30,7 @@ async function begin(container: Container, program: Program, output: Output) {
   for (let attempt = 1; attempt <= LAUNCH_ATTEMPTS; attempt += 1) {
     const life = await container.boot();
     if (!life) return undefined;
+    life.isUsed = true;
     const launched = await launch(container, life, program, output);
     if (launched) return { life, launched };
     if (attempt > 1 || (await container.isExhausted())) await container.clear();

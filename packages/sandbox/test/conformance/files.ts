@@ -63,6 +63,21 @@ export function files({ start }: Harness) {
       expect(await sh(sandbox, "cat ~/after")).toBe("fine");
     });
 
+    it("keeps the order of writes that are made together, and shows each to what follows", async () => {
+      const sandbox = await start(role);
+      const put = (...changes) => sandbox.put("workspace", changes);
+      await sandbox.together(async () => {
+        await put(file("seen", "early"));
+        expect(await sh(sandbox, "cat seen")).toBe("early");
+        await put({ type: "link", path: "test", target: sandbox.paths.scratch }, file("hid/x"));
+        await put(file("test/a", "laid"), file("hid", "over"), file("seen", "late"));
+        expect(text(await sandbox.get("workspace", "seen", 9))).toBe("late");
+        await put(file("last", "flushed"));
+      });
+      const script = `ls -A '${sandbox.paths.scratch}'; cat test/a hid last`;
+      expect(await sh(sandbox, script)).toBe("laidoverflushed");
+    });
+
     it("gives a replacement of the same size a later second", async () => {
       const sandbox = await start(role);
       const seconds = [];
