@@ -1,4 +1,5 @@
 // The built command as a team runs it: an API, and workers that are each a process.
+
 import { type ChildProcess, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
@@ -9,6 +10,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { Client } from "@loopyard/contract";
 import { packTask } from "@loopyard/tasks";
+import { dice } from "./chance.ts";
 import { onServer } from "./databases.ts";
 import { type Comparison, inScratch } from "./measure.ts";
 import { writeTask } from "./task-folder.ts";
@@ -17,13 +19,21 @@ const { env } = process;
 const TRIALS = Number(env.LOOPYARD_BENCH_TRIALS ?? 200);
 const SANDBOX = env.LOOPYARD_BENCH_SANDBOX ?? "docker";
 /** The workers share this machine, so the wait must leave it room for four workers' containers. */
-const WAIT_SECONDS = Number(env.LOOPYARD_BENCH_WAIT ?? 30);
-const TRIALS_PER_WORKER = 5;
+const WAIT_SECONDS = Number(env.LOOPYARD_BENCH_WAIT ?? 14);
+const TRIALS_PER_WORKER = 2;
 const LOOPYARD = fileURLToPath(new URL("../../cli/bin/loopyard.js", import.meta.url));
 
-async function timed(client: Client, attempts: number, seconds: number): Promise<number> {
-  const agents = [{ kind: "command", command: `sleep ${seconds}; touch done` }];
-  let run = await client.createRun({ tasks: ["waiting"], agents, attempts });
+/** Each waits from half to one and a half times `seconds`: equal waits would all end at once. */
+function waiting(trials: number, seconds: number) {
+  const roll = dice();
+  return Array.from({ length: trials }, (_, n) => {
+    const command = `sleep ${(seconds * (50 + roll(101))) / 100}; touch done`;
+    return { kind: "command", name: `waits-${n}`, command };
+  });
+}
+
+async function timed(client: Client, count: number, seconds: number): Promise<number> {
+  let run = await client.createRun({ tasks: ["waiting"], agents: waiting(count, seconds) });
   while (!run.endedAt) run = await sleep(2000).then(() => client.run(run.id));
   const { trials, endedAt, createdAt } = await client.withAllTrials(run);
   const failed = trials.find(({ resolved }) => !resolved);
@@ -71,9 +81,10 @@ async function onWorkers(dir: string, DATABASE_URL: string): Promise<Comparison[
       // The image and the calibration would otherwise count against one worker alone.
       if (workers === 1) await timed(client, 1, 0);
       seconds.set(workers, await timed(client, TRIALS, WAIT_SECONDS));
+      console.log(`       ${TRIALS} trials took ${seconds.get(workers)} s on ${workers}`);
     }
     return [2, 4].map((workers) => ({
-      what: `${TRIALS} trials that wait ${WAIT_SECONDS} s on ${workers} ${SANDBOX} workers, over 1/${workers} of one's time`,
+      what: `${TRIALS} trials that wait about ${WAIT_SECONDS} s on ${workers} ${SANDBOX} workers, over 1/${workers} of one's time`,
       unit: "s",
       figure: seconds.get(workers) ?? Number.NaN,
       floor: (seconds.get(1) ?? Number.NaN) / workers,
