@@ -27,6 +27,24 @@ describeWith(["docker"], "a docker sandbox under strain", () => {
     await agent.halt();
   });
 
+  it.each(["agent", "grader"])("gives the %s a localhost, and no other network", async (role) => {
+    const sandbox = await start(role);
+    const ask = `require("http").createServer((_, r) => r.end("hi")).listen(80, "127.0.0.1", () =>
+      fetch("http://localhost").then((r) => r.text()).then(console.log).then(process.exit))`;
+    expect(await sh(sandbox, `ls /sys/class/net; hostname; node -e '${ask}'`)).toBe(
+      "lo\nlocalhost\nhi",
+    );
+    await sh(sandbox, "rm /etc/hosts; mkfifo /etc/hosts");
+    await sandbox.halt();
+    expect(await sh(sandbox, "echo alive")).toBe("alive");
+  });
+
+  it("reads a grader's files although its image has no `head`", async () => {
+    const image = await docker.prepare({ install: "rm /usr/bin/head" });
+    const grader = await start("grader", { image });
+    expect(await grader.get("workspace", "lib/one.js", 3)).toEqual(Buffer.from("one"));
+  });
+
   it("times out a command that stops every process", async () => {
     const grader = await start("grader");
     expect(await run(grader, "kill -STOP -1", { timeoutMs: 500 })).toMatchObject({

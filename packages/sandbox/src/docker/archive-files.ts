@@ -1,4 +1,4 @@
-// The files of a container with no sidecar: the engine's archive calls, and `rm` to delete.
+// The files of a container with no sidecar: the engine's archive calls, `rm` and `head`.
 import { messageOf } from "@loopyard/contract";
 import { extract } from "tar-stream";
 import type { Files } from "../backend.ts";
@@ -6,14 +6,15 @@ import { collect } from "../bytes.ts";
 import { quote } from "../shell.ts";
 import { ancestorsOf, parentOf } from "../tree/names.ts";
 import { timeAfter, type Write } from "../tree/write.ts";
-import type { Container } from "./container.ts";
+import { type Container, ENGINE_DEADLINE_MS } from "./container.ts";
 import { statusOf } from "./engine.ts";
-import { chore, NOT_FOUND } from "./exec.ts";
+import { chore, exec, NOT_FOUND } from "./exec.ts";
 import type { Layout } from "./layout.ts";
 import { REAL_FOLDERS } from "./scripts.ts";
 import { type TarMember, tarOf } from "./tar.ts";
 
 const RM_ARGUMENTS_BYTES = 50_000;
+const NO_FILE = 3;
 
 /** Deletions, and then what one archive can hold. */
 interface Batch {
@@ -93,7 +94,19 @@ export async function readArchived(container: Container, path: string, maxBytes:
   }
 }
 
-/** `isUsed` tells whether a command has run, and so may have removed `rm` itself. */
+/** Much quicker than an archive call, where a wrapper is waiting. False if the image cannot. */
+async function readPrinted(container: Container, root: string, path: string, maxBytes: number) {
+  const file = quote(`${root}/${path}`);
+  const script = `${REAL_FOLDERS}
+${realCheck(root, path)} && [ -f ${file} ] && [ ! -L ${file} ] || exit ${NO_FILE}
+command -p head -c ${maxBytes + 1} ${file}`;
+  const limits = { keepBytes: maxBytes + 1, timeoutMs: ENGINE_DEADLINE_MS };
+  const { exitCode, stdout } = await exec(container, { script, cwd: "/", asRoot: true, ...limits });
+  if (exitCode === NO_FILE) return undefined;
+  return exitCode === 0 && (stdout.length > maxBytes ? "too-large" : stdout);
+}
+
+/** `isUsed` tells whether a command has run, and so may have replaced `rm` or `head` itself. */
 export function archiveFiles(container: Container, layout: Layout, isUsed: () => boolean): Files {
   const written = new Map<string, { size: number; seconds: number }>();
 
@@ -121,6 +134,10 @@ export function archiveFiles(container: Container, layout: Layout, isUsed: () =>
       }
     },
     async get(root, path, maxBytes) {
+      if (container.reusesWrappers && !isUsed()) {
+        const content = await readPrinted(container, layout.paths[root], path, maxBytes);
+        if (content !== false) return content;
+      }
       // The engine follows links on the way to a file.
       if (path.includes("/")) {
         const script = `${REAL_FOLDERS}\n${realCheck(layout.paths[root], path)}`;

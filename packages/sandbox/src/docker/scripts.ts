@@ -6,8 +6,15 @@ import { quote } from "../shell.ts";
 export const SHELL = "/bin/sh";
 const SIGNALS = "HUP INT QUIT TERM USR1 USR2 ALRM";
 
-/** Keeps a container running until its input closes, and then exits with 0. */
-export const KEEPER = `trap '' ${SIGNALS}; echo ready; while read -r line; do :; done; exit 0\n`;
+const HOSTS = "'127.0.0.1\\tlocalhost\\n::1\\tlocalhost ip6-localhost ip6-loopback\\n'";
+
+/**
+ * Keeps a container running until its input closes, and then exits with 0. It names loopback where
+ * the engine has not, as the engine would.
+ */
+export const KEEPER = `{ trap '' ${SIGNALS}
+[ -f /etc/hosts ] && [ ! -s /etc/hosts ] && printf ${HOSTS} >/etc/hosts
+echo ready; while read -r line; do :; done; exit 0; }\n`;
 
 /** Holds each command's own mark, which its descendants inherit. */
 export const MARK_VARIABLE = "LOOPYARD_COMMAND";

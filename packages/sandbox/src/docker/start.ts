@@ -13,7 +13,7 @@ import { type Surroundings, surround } from "./network/surround.ts";
 import { place } from "./place.ts";
 import { containerPorts } from "./ports.ts";
 import { firstBoot } from "./probe.ts";
-import type { Resources } from "./resources.ts";
+import type { Resources, Role } from "./resources.ts";
 import { commandSettings, sidecarSettings, volumeMount } from "./settings.ts";
 import { sidecarImage } from "./sources.ts";
 import { wholeOperations } from "./whole/operations.ts";
@@ -28,6 +28,21 @@ async function assetMounts(resources: Resources, layout: Layout): Promise<Docker
   return mounts;
 }
 
+/**
+ * Makes the container that holds the sandbox's network. If that is loopback alone, the engine's own
+ * networking is left out, which halves a start. The keeper must then write /etc/hosts, and in a
+ * whole container that would count as a change.
+ */
+function createHolder(
+  around: Surroundings,
+  layout: Layout,
+  role: Role,
+  options: Docker.ContainerCreateOptions,
+): Promise<string> {
+  const NetworkDisabled = !around.hasNetwork && !layout.whole;
+  return around.container(role, { ...options, NetworkDisabled });
+}
+
 async function createSidecar(
   resources: Resources,
   layout: Layout,
@@ -40,8 +55,8 @@ async function createSidecar(
     own.push(volumeMount(volume, MOUNTS[root]));
     shared.push(volumeMount(volume, layout.paths[root]));
   }
-  const id = await around.container("sidecar", sidecarSettings(image, SIDECAR_PROGRAM, own));
-  return { id, shared };
+  const options = sidecarSettings(image, SIDECAR_PROGRAM, own);
+  return { id: await createHolder(around, layout, "sidecar", options), shared };
 }
 
 /** Makes a sandbox's containers, volumes and networks, or throws and leaves none. */
@@ -85,7 +100,9 @@ export async function startBackend(
       capabilities: reach?.capabilities,
       env: around.env,
     });
-    const id = await (sidecar ? resources : around).container(role, options);
+    const id = await (sidecar
+      ? resources.container(role, options)
+      : createHolder(around, layout, role, options));
     container = new Container(engine, id, layout.user);
     await firstBoot(container);
     // A whole container's tests may look at its processes.

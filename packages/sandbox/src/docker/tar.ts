@@ -6,6 +6,7 @@ import type { Addition, User } from "../tree/write.ts";
 export type TarMember = Addition & { seconds?: number };
 
 const BLOCK = 512;
+const CHUNK_BYTES = 32 * 1024;
 const TYPE_FLAGS = { file: "0", link: "2", hardLink: "1", dir: "5", fifo: "6", pax: "x" };
 
 function header(type: keyof typeof TYPE_FLAGS, mode: number, size: number): Buffer {
@@ -61,6 +62,20 @@ async function* blocks(members: Iterable<TarMember>, user: User): AsyncGenerator
   yield TAR_END;
 }
 
+/** Each chunk of a request costs both ends a system call, and a small file is three. */
+async function* joined(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const held: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of chunks) {
+    held.push(chunk);
+    bytes += chunk.length;
+    if (bytes < CHUNK_BYTES) continue;
+    yield Buffer.concat(held.splice(0));
+    bytes = 0;
+  }
+  yield Buffer.concat(held);
+}
+
 export function tarOf(members: Iterable<TarMember>, user: User = { uid: 0, gid: 0 }): Readable {
-  return Readable.from(blocks(members, user), { objectMode: false });
+  return Readable.from(joined(blocks(members, user)), { objectMode: false });
 }

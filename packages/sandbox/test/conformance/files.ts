@@ -34,14 +34,25 @@ export function files({ start }: Harness) {
       await expect(sandbox.put("workspace", [file("../out")])).rejects.toThrow("relative path");
     });
 
-    it("gets regular files and nothing else", async () => {
+    it("gets regular files and nothing else, before a command has run and after", async () => {
       const sandbox = await start(role);
-      await sh(sandbox, "mkfifo pipe; ln -s lib door; : > nothing; ln -s loop loop");
-      expect(text(await sandbox.get("workspace", "lib/one.js", 3))).toBe("one");
-      expect(await sandbox.get("workspace", "nothing", 0)).toHaveLength(0);
-      expect(await sandbox.get("workspace", "a.txt", 4)).toBe("too-large");
-      for (const path of ["missing", "lib", "alias", "pipe", "door/one.js", "a.txt/x", "loop"]) {
-        expect(await sandbox.get("workspace", path, 100), path).toBeUndefined();
+      const [odd, bytes] = ["-it's é\n$x", randomBytes(300_001)];
+      await sandbox.put("workspace", [
+        file("nothing"),
+        { ...file(odd, "", 0o600), content: bytes },
+        { type: "link", path: "door", target: "lib" },
+        { type: "link", path: "loop", target: "loop" },
+      ]);
+      const get = (path, maxBytes) => sandbox.get("workspace", path, maxBytes);
+      for (const script of ["mkfifo pipe", ":"]) {
+        expect(text(await get("lib/one.js", 3))).toBe("one");
+        expect(await get("nothing", 0)).toHaveLength(0);
+        expect(await get("a.txt", 4)).toBe("too-large");
+        expect(bytes.equals(await get(odd, bytes.length))).toBe(true);
+        for (const path of ["missing", "lib", "alias", "pipe", "door/one.js", "a.txt/x", "loop"]) {
+          expect(await get(path, 100), path).toBeUndefined();
+        }
+        await sh(sandbox, script);
       }
     });
 

@@ -16,6 +16,7 @@ const PROXY_NAME = "loopyard-proxy";
 export interface Surroundings extends Pick<Resources, "container"> {
   /** For the container that runs commands. */
   env: Record<string, string>;
+  hasNetwork: boolean;
   /** Throws in place of a result that a broken side service may have caused. */
   whileServed<Result>(work: () => Promise<Result>): Promise<Result>;
 }
@@ -59,6 +60,7 @@ export async function surround(
 ): Promise<Surroundings> {
   const plain: Surroundings = {
     env: reach?.env ?? {},
+    hasNetwork: false,
     container: (role, options) => resources.container(role, options),
     whileServed: (work) => work(),
   };
@@ -76,6 +78,7 @@ export async function surround(
 
   return {
     env: { ...exempting(proxies, reach), ...reach.env },
+    hasNetwork: true,
     whileServed,
     async container(role, options: Docker.ContainerCreateOptions) {
       const id = await resources.container(role, placedOn(options, { network, aliases, seesOut }));
