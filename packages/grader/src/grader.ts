@@ -40,8 +40,9 @@ export class Grader {
     graders: Graders,
     workspace: Workspace,
     files: ReadonlyMap<string, FileEntry> = new Map(),
+    needsAllCores = false,
   ): Promise<Grader> {
-    const sandbox = await graders.fresh();
+    const sandbox = await graders.fresh(needsAllCores);
     const grader = new Grader(graders, sandbox);
     try {
       await sandbox.together(() => workspace(sandbox).then(() => grader.lay(files)));

@@ -38,17 +38,26 @@ export class Graders {
     this.atOnce = Math.max(1, Math.floor(Math.min(parts.task.environment.cpus ?? 2, CORES)));
   }
 
-  /** A sandbox that nothing has run in. The caller destroys it. */
-  async fresh(): Promise<Sandbox> {
+  /**
+   * A sandbox that nothing has run in. The caller destroys it. One that `needsAllCores` for a while
+   * calls `standBy` itself, when it has a core to spare.
+   */
+  async fresh(needsAllCores = false): Promise<Sandbox> {
     const spare = this.spare;
-    // A spare that fails to start is no loss: the next caller starts its own, and sees the error.
-    this.spare = this.start().catch(() => undefined);
+    this.spare = undefined;
+    if (!needsAllCores) this.standBy();
     return (await spare) ?? this.start();
+  }
+
+  /** Starts the next grader, unless that is done. */
+  standBy(): void {
+    // A spare that fails to start is no loss: the next caller starts its own, and sees the error.
+    this.spare ??= this.start().catch(() => undefined);
   }
 
   /** A file of the starting workspace. It is read from the spare, so no grader may be opening. */
   async readStarting(path: string, maxBytes: number): ReturnType<Sandbox["get"]> {
-    this.spare ??= this.start().catch(() => undefined);
+    this.standBy();
     const spare = this.spare;
     try {
       const sandbox = await spare;

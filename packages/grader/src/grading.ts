@@ -5,7 +5,7 @@ import type { Graders } from "./graders.ts";
 import { batchesOf, type Job } from "./jobs.ts";
 import { hasSolution } from "./reference.ts";
 import { referenceCopy } from "./steps/container.ts";
-import { forEach } from "./turns.ts";
+import { CORES, forEach } from "./turns.ts";
 import { allPass, type Expected, type Failure, unrunVerdict, type Verdict } from "./verdict.ts";
 import { isResolvedRun, runWhole } from "./whole-run.ts";
 import { dealerOf } from "./whole-verdicts.ts";
@@ -164,12 +164,13 @@ export class Grading {
     key: string,
     job: Job,
     files: Map<string, FileEntry>,
+    needsAllCores: boolean,
   ): Promise<Grader> {
     const current = this.shared.get(key);
     if (current && !current.isSpentFor(job, files)) return current;
     this.shared.delete(key);
     await current?.close();
-    const grader = await Grader.open(this.graders, this.workspace, files);
+    const grader = await Grader.open(this.graders, this.workspace, files, needsAllCores);
     this.shared.set(key, grader);
     return grader;
   }
@@ -179,7 +180,9 @@ export class Grading {
     const [first] = batch;
     if (!first) return [];
     const files = this.filesFor(batch);
-    const grader = await this.sharedGrader(key, first, files);
+    const parallel = batch.filter(isParallel);
+    const needsAllCores = Math.min(parallel.length - 1, this.graders.atOnce) >= CORES;
+    const grader = await this.sharedGrader(key, first, files, needsAllCores);
     const hadCompany = (job: Job) => grader.laid.size > this.filesFor([job]).size;
     const failure = await grader.prepare(first, files);
     if (failure) {
@@ -193,6 +196,7 @@ export class Grading {
     }
     const suspects: Job[] = [];
     const test = async (job: Job) => {
+      if (job === parallel.at(-1)) this.graders.standBy();
       const hasUsedServer = job.serve !== undefined && !job.sharesServer && grader.testsRun > 0;
       const verdict = await grader.test(job, this.expectedOf(job.owner));
       verdicts.set(job.owner, verdict);
@@ -200,8 +204,7 @@ export class Grading {
       const fails = !allPass(verdict, this.reach.retiredOf?.(job.owner));
       if ((isBroken && hadCompany(job)) || (hasUsedServer && fails)) suspects.push(job);
     };
-    const isParallel = (job: Job) => job.parallel && job.serve === undefined;
-    await forEach(batch.filter(isParallel), this.graders.atOnce, test);
+    await forEach(parallel, this.graders.atOnce, test);
     for (const job of batch) if (!isParallel(job)) await test(job);
     return suspects;
   }
@@ -224,6 +227,8 @@ export class Grading {
     }
   }
 }
+
+const isParallel = (job: Job) => job.parallel && job.serve === undefined;
 
 /** A build, or a command that picks tests by name, takes in every test file that it finds. */
 const seesOtherFiles = (job: Job) => job.setup !== undefined || !job.command.includes("{files}");

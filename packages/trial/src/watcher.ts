@@ -25,6 +25,8 @@ export class Watcher {
   private grading: Promise<void> = Promise.resolve();
   private latest?: BlobHash;
   private notBefore = 0;
+  /** While the agent waits in `pause`, there are no edits to look for. */
+  private isAgentWaiting = false;
 
   private constructor(trial: Trial, sandbox: Sandbox, round: number) {
     this.trial = trial;
@@ -44,8 +46,13 @@ export class Watcher {
   /** Takes a checkpoint now, and waits until it is graded. */
   async pause(): Promise<void> {
     if (this.stopping.signal.aborted) return;
-    await this.capture();
-    await this.grading;
+    this.isAgentWaiting = true;
+    try {
+      await this.capture();
+      await this.grading;
+    } finally {
+      this.isAgentWaiting = false;
+    }
   }
 
   /** Takes no more snapshots. */
@@ -64,6 +71,7 @@ export class Watcher {
     const { signal } = this.stopping;
     let [previous, captured, delay] = [initial, initial, POLL_MS];
     while (await sleep(delay, true, { signal }).catch(() => false)) {
+      if (this.isAgentWaiting) continue;
       const began = performance.now();
       const seen = await this.sandbox.fingerprint(this.trial.station.work).catch(() => previous);
       delay = Math.max(POLL_MS, IDLE_FACTOR * (performance.now() - began));
