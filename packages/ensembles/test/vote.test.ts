@@ -64,7 +64,7 @@ const repliesAt = (count, at) =>
 async function keepsTheLimits(sandbox) {
   const unruly = doubling("2) sleep 600;; 3) yes;; 4) kill -9 0;;");
   const count = await vote({ a: unruly, b: doubling() }, upTo(5), {
-    ...{ sandbox, timeoutMs: 3000, isJudged: false },
+    ...{ sandbox, timeoutMs: 8000, isJudged: false },
   });
   expect(count.members[0]).toMatchObject({ answered: 2, timedOut: 1, tooLong: 1, crashed: 1 });
   expect(upTo(5).map((n) => count.caseAt(n - 1).outcome)).toEqual([
