@@ -34,7 +34,9 @@ describeWith(["docker"], "a docker sandbox under strain", () => {
     expect(await sh(sandbox, `ls /sys/class/net; hostname; node -e '${ask}'`)).toBe(
       "lo\nlocalhost\nhi",
     );
-    await sh(sandbox, "rm /etc/hosts; mkfifo /etc/hosts");
+    await sh(sandbox, "rm /etc/hosts");
+    await sandbox.halt();
+    await sh(sandbox, "grep localhost /etc/hosts && rm /etc/hosts && mkfifo /etc/hosts");
     await sandbox.halt();
     expect(await sh(sandbox, "echo alive")).toBe("alive");
   });

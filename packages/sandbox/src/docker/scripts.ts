@@ -13,7 +13,7 @@ const HOSTS = "'127.0.0.1\\tlocalhost\\n::1\\tlocalhost ip6-localhost ip6-loopba
  * the engine has not, as the engine would.
  */
 export const KEEPER = `{ trap '' ${SIGNALS}
-[ -f /etc/hosts ] && [ ! -s /etc/hosts ] && printf ${HOSTS} >/etc/hosts
+[ -s /etc/hosts ] || [ -p /etc/hosts ] || printf ${HOSTS} >/etc/hosts
 echo ready; while read -r line; do :; done; exit 0; }\n`;
 
 /** Holds each command's own mark, which its descendants inherit. */
