@@ -19,7 +19,7 @@ const { env } = process;
 const TRIALS = Number(env.LOOPYARD_BENCH_TRIALS ?? 200);
 const SANDBOX = env.LOOPYARD_BENCH_SANDBOX ?? "docker";
 /** The workers share this machine, so the wait must leave it room for four workers' containers. */
-const WAIT_SECONDS = Number(env.LOOPYARD_BENCH_WAIT ?? 14);
+const WAIT_SECONDS = Number(env.LOOPYARD_BENCH_WAIT ?? 20);
 const TRIALS_PER_WORKER = 2;
 const LOOPYARD = fileURLToPath(new URL("../../cli/bin/loopyard.js", import.meta.url));
 
