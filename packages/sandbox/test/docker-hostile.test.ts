@@ -1,6 +1,11 @@
 // Commands that would harm a machine. They run only in containers.
 import { describeWith } from "@loopyard/tooling/testing";
 import { expect, it } from "vitest";
+import { Container } from "../src/docker/container.ts";
+import { connect } from "../src/docker/engine.ts";
+import { firstBoot } from "../src/docker/probe.ts";
+import { Resources } from "../src/docker/resources.ts";
+import { commandSettings } from "../src/docker/settings.ts";
 import {
   containersOf,
   engine,
@@ -34,11 +39,28 @@ describeWith(["docker"], "a docker sandbox under strain", () => {
     expect(await sh(sandbox, `ls /sys/class/net; hostname; node -e '${ask}'`)).toBe(
       "lo\nlocalhost\nhi",
     );
+    expect(await sh(sandbox, "getent hosts ::1")).toMatch(/^::1\s+localhost /);
     await sh(sandbox, "rm /etc/hosts");
     await sandbox.halt();
     await sh(sandbox, "grep localhost /etc/hosts && rm /etc/hosts && mkfifo /etc/hosts");
     await sandbox.halt();
     expect(await sh(sandbox, "echo alive")).toBe("alive");
+  });
+
+  it("refuses a new container in which localhost would have no name", async () => {
+    const resources = new Resources(await connect(docker.choice), "hosts-test");
+    const options = commandSettings({ image: "node:22-slim", network: "none" });
+    const HostConfig = { ...options.HostConfig, ReadonlyRootfs: true };
+    try {
+      const id = await resources.container("grader", {
+        ...options,
+        HostConfig,
+        NetworkDisabled: true,
+      });
+      await expect(firstBoot(new Container(resources.engine, id))).rejects.toThrow("/etc/hosts");
+    } finally {
+      await resources.remove();
+    }
   });
 
   it("reads a grader's files although its image has no `head`", async () => {

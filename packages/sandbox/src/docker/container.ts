@@ -6,7 +6,7 @@ import { CONTAINER_LIMITS } from "../limits.ts";
 import type { User } from "../tree/write.ts";
 import { CUT_SHORT, deferred, within } from "../waiting.ts";
 import { attach, type Engine, unlessStatus } from "./engine.ts";
-import { KEEPER } from "./scripts.ts";
+import { KEEPER, NO_HOSTS } from "./scripts.ts";
 import type { Wrapper } from "./wrapper.ts";
 
 export const ENGINE_DEADLINE_MS = 60_000;
@@ -32,6 +32,8 @@ export interface Life {
   socket: Socket;
   over: boolean;
   ended: Promise<void>;
+  /** Set if /etc/hosts was empty and could not be written. */
+  lacksHosts?: true;
   /** Whether any command has been started in it. */
   isUsed?: true;
   /** Wrappers that are waiting for another command. */
@@ -77,7 +79,11 @@ export class Container {
     const socket = await attach(this.engine, this.handle.id);
     const greeted = deferred<boolean>();
     const listen = async () => {
-      for await (const { channel } of frames(socket)) if (channel === STDOUT) greeted.resolve(true);
+      for await (const { channel, content } of frames(socket)) {
+        if (channel !== STDOUT) continue;
+        if (content.includes(NO_HOSTS)) life.lacksHosts = true;
+        greeted.resolve(true);
+      }
     };
     const end = () => {
       life.over = true;

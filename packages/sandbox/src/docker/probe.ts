@@ -18,6 +18,8 @@ export async function firstBoot(container: Container): Promise<void> {
       throw new Fault("task", `The image's user does not exist: ${messageOf(cause)}`, { cause });
     });
   if (!life) throw new Fault("task", `The image has no ${SHELL} that runs on this machine`);
+  // Tests that call a server by that name would fail, and count against the agent.
+  if (life.lacksHosts) throw new Error("Could not name localhost in the container's /etc/hosts");
 }
 
 const tidy = (path: string) => posix.resolve("/", path);

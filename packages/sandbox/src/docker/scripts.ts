@@ -7,14 +7,15 @@ export const SHELL = "/bin/sh";
 const SIGNALS = "HUP INT QUIT TERM USR1 USR2 ALRM";
 
 const HOSTS = "'127.0.0.1\\tlocalhost\\n::1\\tlocalhost ip6-localhost ip6-loopback\\n'";
+export const NO_HOSTS = "no-hosts";
 
 /**
  * Keeps a container running until its input closes, and then exits with 0. It names loopback where
- * the engine has not, as the engine would.
+ * the engine has not, as the engine would, and its greeting says whether it could.
  */
-export const KEEPER = `{ trap '' ${SIGNALS}
-[ -s /etc/hosts ] || [ -p /etc/hosts ] || printf ${HOSTS} >/etc/hosts
-echo ready; while read -r line; do :; done; exit 0; }\n`;
+export const KEEPER = `{ trap '' ${SIGNALS}; greeting=ready
+[ -s /etc/hosts ] || [ -p /etc/hosts ] || printf ${HOSTS} >/etc/hosts || greeting=${NO_HOSTS}
+echo $greeting; while read -r line; do :; done; exit 0; }\n`;
 
 /** Holds each command's own mark, which its descendants inherit. */
 export const MARK_VARIABLE = "LOOPYARD_COMMAND";
