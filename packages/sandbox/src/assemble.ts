@@ -77,6 +77,8 @@ export function assemble(backend: Backend, blobs: BlobStore): Sandbox {
         return backend.files.get(root, path, maxBytes);
       }),
     fingerprint: (selection) => use(() => (watcher ?? unwatched()).fingerprint(selection)),
+    awaitEdit: (selection, known, signal) =>
+      use(() => (watcher ?? unwatched()).awaitEdit(selection, known, signal), signal),
     snapshot: (selection) => useInTurn(() => snapshot(selection)),
     originals: (paths) => use(() => (watcher ?? unwatched()).originals(paths)),
     restore: (root, hash, except = []) =>

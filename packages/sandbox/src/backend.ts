@@ -12,6 +12,7 @@ export interface Files {
 
 export interface Watcher {
   fingerprint: Sandbox["fingerprint"];
+  awaitEdit: Sandbox["awaitEdit"];
   originals: Sandbox["originals"];
   scan(selection: Selection): Promise<Scan>;
   /** Up to `size` bytes of a file that a scan found. */

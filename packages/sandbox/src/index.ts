@@ -16,4 +16,5 @@ export {
   storeSnapshot,
 } from "./snapshot/manifest.ts";
 export { covering, type Selector, selector } from "./tree/globs.ts";
+export { gapAfterLook } from "./tree/looks.ts";
 export { ancestorsOf, encodeName, foldersAbove } from "./tree/names.ts";

@@ -154,6 +154,11 @@ export interface Sandbox {
   get(root: Root, path: string, maxBytes: number): Promise<Uint8Array | "too-large" | undefined>;
   /** A cheap token for names, sizes and times, which changes with every edit. */
   fingerprint(selection: Selection): Promise<string>;
+  /**
+   * The next fingerprint that is not `known`, or `known` after a minute. The looks are taken where
+   * the files are, which costs far less than asking for each.
+   */
+  awaitEdit(selection: Selection, known: string, signal: AbortSignal): Promise<string>;
   /** Stores how the selection differs from the image. Consistent even while commands run. */
   snapshot(selection: Selection): Promise<SnapshotResult>;
   /** What the image has at these paths of the workspace. The files' contents may not be stored. */

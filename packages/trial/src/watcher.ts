@@ -1,13 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BlobHash } from "@loopyard/contract";
-import type { Sandbox } from "@loopyard/sandbox";
+import { gapAfterLook, type Sandbox } from "@loopyard/sandbox";
 import { gradeChange } from "./checkpoints.ts";
 import type { Trial } from "./open.ts";
 
-/** A pause in editing is a workspace that looks the same twice running, this far apart. */
-const POLL_MS = 250;
-/** In a large workspace the looks are spaced out, so that they take a tenth of the time at most. */
-const IDLE_FACTOR = 9;
 /** A snapshot that had to hold the agent still is followed by this many times as long with none. */
 const RUNNING_FACTOR = 60;
 
@@ -67,15 +63,21 @@ export class Watcher {
     await this.grading;
   }
 
+  /** A pause in editing is a workspace that looks the same twice running. */
   private async watch(initial: string): Promise<void> {
     const { signal } = this.stopping;
-    let [previous, captured, delay] = [initial, initial, POLL_MS];
+    const { work } = this.trial.station;
+    let [previous, captured, delay] = [initial, initial, gapAfterLook(0)];
     while (await sleep(delay, true, { signal }).catch(() => false)) {
       if (this.isAgentWaiting) continue;
+      if (previous === captured) {
+        previous = await this.sandbox.awaitEdit(work, captured, signal).catch(() => captured);
+        continue;
+      }
       const began = performance.now();
-      const seen = await this.sandbox.fingerprint(this.trial.station.work).catch(() => previous);
-      delay = Math.max(POLL_MS, IDLE_FACTOR * (performance.now() - began));
-      if (seen === previous && seen !== captured && began >= this.notBefore && !signal.aborted) {
+      const seen = await this.sandbox.fingerprint(work).catch(() => previous);
+      delay = gapAfterLook(performance.now() - began);
+      if (seen === previous && began >= this.notBefore && !signal.aborted) {
         captured = seen;
         await this.capture();
       }

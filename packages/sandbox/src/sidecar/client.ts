@@ -20,6 +20,12 @@ import {
 
 const SILENCE_MS = 10 * 60_000;
 
+interface Asking {
+  /** Their content follows the call. */
+  writes?: readonly Write[];
+  signal?: AbortSignal;
+}
+
 async function* requestOf(call: Call, writes: readonly Write[]): AsyncGenerator<Uint8Array> {
   yield frame(DATA, Buffer.from(JSON.stringify(call)));
   for (const write of writes) if (write.type === "file") yield* write.open();
@@ -71,7 +77,7 @@ export class Sidecar {
   files(user: User): Files {
     return {
       write: async (root, writes) => {
-        await this.#ask({ call: "write", root, user, writes }, writes);
+        await this.#ask({ call: "write", root, user, writes }, { writes });
       },
       get: async (root, path, maxBytes) => {
         const size = await this.#ask<number | null>({ call: "size", root, path });
@@ -87,6 +93,8 @@ export class Sidecar {
     await this.#ask({ call: "watch" });
     return {
       fingerprint: (selection) => this.#ask({ call: "fingerprint", selection }),
+      awaitEdit: (selection, known, signal) =>
+        this.#ask({ call: "awaitEdit", selection, known }, { signal }),
       scan: (selection) => this.#ask({ call: "scan", selection }),
       originals: (paths) => this.#ask({ call: "originals", paths }),
       read: (root, path, size) => this.#call({ call: "read", root, path, size }),
@@ -120,13 +128,13 @@ export class Sidecar {
     }
   }
 
-  async #ask<Answer>(call: Call, writes: readonly Write[] = []): Promise<Answer> {
-    return JSON.parse((await collect(this.#call(call, writes))).toString());
+  async #ask<Answer>(call: Call, asking?: Asking): Promise<Answer> {
+    return JSON.parse((await collect(this.#call(call, asking))).toString());
   }
 
-  async *#call(call: Call, writes: readonly Write[] = []): AsyncGenerator<Uint8Array> {
+  async *#call(call: Call, { writes = [], signal }: Asking = {}): AsyncGenerator<Uint8Array> {
     try {
-      yield* this.#exchange(Readable.from(requestOf(call, writes), { objectMode: false }));
+      yield* this.#exchange(Readable.from(requestOf(call, writes), { objectMode: false }), signal);
     } catch (cause) {
       const said = this.#stderr.bytes().toString();
       throw new Error(`The sidecar's ${call.call} failed: ${messageOf(cause)}\n${said}`.trim(), {
@@ -135,8 +143,8 @@ export class Sidecar {
     }
   }
 
-  async *#exchange(request: Readable): AsyncGenerator<Uint8Array> {
-    const stream = this.#session.request({ ":method": "POST", ":path": "/files" });
+  async *#exchange(request: Readable, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
+    const stream = this.#session.request({ ":method": "POST", ":path": "/files" }, { signal });
     stream.on("error", () => {});
     stream.setTimeout(SILENCE_MS, () => stream.destroy(new Error("it does not answer")));
     request.on("error", (error) => stream.destroy(error)).pipe(stream);

@@ -26,7 +26,16 @@ let watcher: Watcher | undefined;
 // A write that the worker gave up on must be over before the next begins.
 const inTurn = pLimit(1);
 
-async function answer(call: Exclude<Call, { call: "read" }>, body: ByteReader): Promise<unknown> {
+function watching(): Watcher {
+  if (!watcher) throw new Error("nothing is being watched");
+  return watcher;
+}
+
+async function answer(
+  call: Exclude<Call, { call: "read" }>,
+  body: ByteReader,
+  signal: AbortSignal,
+): Promise<unknown> {
   switch (call.call) {
     case "watch":
       watcher = await watchFolders(MOUNTS);
@@ -35,11 +44,11 @@ async function answer(call: Exclude<Call, { call: "read" }>, body: ByteReader): 
       return relay.listen();
     case "scan":
     case "fingerprint":
-      if (!watcher) throw new Error("nothing is being watched");
-      return watcher[call.call](call.selection);
+      return watching()[call.call](call.selection);
+    case "awaitEdit":
+      return watching().awaitEdit(call.selection, call.known, signal);
     case "originals":
-      if (!watcher) throw new Error("nothing is being watched");
-      return watcher.originals(call.paths);
+      return watching().originals(call.paths);
     case "size":
       return sizeOf(MOUNTS[call.root], call.path) ?? null;
     case "write": {
@@ -53,13 +62,15 @@ async function answer(call: Exclude<Call, { call: "read" }>, body: ByteReader): 
 }
 
 async function* reply(stream: ServerHttp2Stream): AsyncGenerator<Buffer> {
+  const unwanted = new AbortController();
+  stream.once("close", () => unwanted.abort());
   try {
     const body = new ByteReader(stream.iterator({ destroyOnReturn: false }));
     const call: Call = JSON.parse((await readFrame(body)).content.toString());
     const chunks =
       call.call === "read"
         ? readChunks(MOUNTS[call.root], call.path, call.size)
-        : [Buffer.from(JSON.stringify(await answer(call, body)))];
+        : [Buffer.from(JSON.stringify(await answer(call, body, unwanted.signal)))];
     for await (const chunk of chunks) yield frame(DATA, chunk);
     yield frame(END);
   } catch (error) {

@@ -20,6 +20,7 @@ export type Call =
   | { call: "watch" }
   | { call: "listen" }
   | { call: "scan" | "fingerprint"; selection: Selection }
+  | { call: "awaitEdit"; selection: Selection; known: string }
   | { call: "originals"; paths: readonly string[] }
   | { call: "size"; root: Root; path: string }
   | { call: "read"; root: Root; path: string; size: number }

@@ -1,6 +1,7 @@
 import type { Files, Watcher } from "../backend.ts";
 import { collect } from "../bytes.ts";
-import type { Root } from "../sandbox.ts";
+import type { Root, Selection } from "../sandbox.ts";
+import { lookForEdit } from "./looks.ts";
 import { readChunks, sizeOf } from "./read.ts";
 import { Scanner } from "./scanner.ts";
 import { applyWrites, type User } from "./write.ts";
@@ -23,8 +24,11 @@ export async function watchFolders(paths: Record<Root, string>): Promise<Watcher
     workspace: await Scanner.start(paths.workspace),
     home: await Scanner.start(paths.home),
   };
+  const fingerprint = (selection: Selection) => scanners[selection.root].fingerprint(selection);
   return {
-    fingerprint: (selection) => scanners[selection.root].fingerprint(selection),
+    fingerprint,
+    awaitEdit: (selection, known, signal) =>
+      lookForEdit(() => fingerprint(selection), known, signal),
     scan: (selection) => scanners[selection.root].scan(selection),
     originals: async (paths) => scanners.workspace.originals(paths),
     read: (root, path, size) => readChunks(paths[root], path, size),

@@ -24,6 +24,26 @@ export function snapshots({ start, changes, blobs }: Harness) {
       expect(await changes(sandbox, { root: "home" })).toEqual(["file was"]);
     });
 
+    it("waits for an edit to the selection, until it is called off", async () => {
+      const sandbox = await start("agent");
+      const selection = { ...WORKSPACE, exclude: ["**/*.log"] };
+      const before = await sandbox.fingerprint(selection);
+      const stopping = new AbortController();
+      const edited = sandbox.awaitEdit(selection, before, stopping.signal);
+      await sh(sandbox, "echo noise > x.log; sleep 0.6");
+      expect(await Promise.race([edited, "waiting"])).toBe("waiting");
+      await sh(sandbox, "chmod 600 a.txt");
+      const after = await edited;
+      expect(after).not.toBe(before);
+      expect(await sandbox.awaitEdit(selection, before, stopping.signal)).toBe(after);
+
+      const calledOff = sandbox.awaitEdit(selection, after, stopping.signal);
+      await sh(sandbox, "sleep 0.1");
+      stopping.abort(new Error("enough"));
+      await expect(calledOff).rejects.toThrow("enough");
+      expect(await sandbox.fingerprint(selection)).toBe(after);
+    });
+
     it("carries every kind of change to another sandbox", async () => {
       const agent = await start("agent");
       await sh(
