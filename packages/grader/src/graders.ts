@@ -3,6 +3,7 @@ import type { Image, Sandbox, SandboxProvider } from "@loopyard/sandbox";
 import { namesReportFile } from "./evidence.ts";
 import { Jobs } from "./jobs.ts";
 import { type Installed, withKeptInstalls } from "./kept-installs.ts";
+import { startingFile } from "./starting-files.ts";
 import { CORES } from "./turns.ts";
 
 /** Set for every test, so that no result depends on where it was graded. */
@@ -29,6 +30,9 @@ export class Graders {
   finishesByScript = false;
   private installing?: Promise<Installed>;
   private spare?: Promise<Sandbox | undefined>;
+  private opened = 0;
+  /** The number of the grader that is expected to be the last. */
+  private last?: number;
   private readonly leaving = new Set<Promise<void>>();
 
   constructor(parts: GraderParts) {
@@ -45,28 +49,35 @@ export class Graders {
   async fresh(needsAllCores = false): Promise<Sandbox> {
     const spare = this.spare;
     this.spare = undefined;
+    this.opened += 1;
     if (!needsAllCores) this.standBy();
     return (await spare) ?? this.start();
   }
 
+  /** None is started ahead of time after the next grader, until a further one is asked for. */
+  expectLast(): void {
+    this.last = this.opened + 1;
+  }
+
   /** Starts the next grader, unless that is done. */
   standBy(): void {
-    // A spare that fails to start is no loss: the next caller starts its own, and sees the error.
-    this.spare ??= this.start().catch(() => undefined);
+    if (this.opened !== this.last) this.startSpare();
   }
 
   /** A file of the starting workspace. It is read from the spare, so no grader may be opening. */
-  async readStarting(path: string, maxBytes: number): ReturnType<Sandbox["get"]> {
-    this.standBy();
-    const spare = this.spare;
-    try {
-      const sandbox = await spare;
-      if (!sandbox) throw new Fault("infrastructure", "a grader could not be started");
-      return await sandbox.get("workspace", path, maxBytes);
-    } catch (error) {
-      if (this.spare === spare) await this.close();
-      throw error;
-    }
+  readStarting(path: string, maxBytes: number): ReturnType<Sandbox["get"]> {
+    return startingFile(this.parts, path, maxBytes, async () => {
+      this.startSpare();
+      const spare = this.spare;
+      try {
+        const sandbox = await spare;
+        if (!sandbox) throw new Fault("infrastructure", "a grader could not be started");
+        return await sandbox.get("workspace", path, maxBytes);
+      } catch (error) {
+        if (this.spare === spare) await this.close();
+        throw error;
+      }
+    });
   }
 
   /** Destroys a grader. One that is isolated cannot disturb the next, so that need not wait. */
@@ -94,6 +105,11 @@ export class Graders {
       throw error;
     });
     return this.installing;
+  }
+
+  private startSpare(): void {
+    // A spare that fails to start is no loss: the next caller starts its own, and sees the error.
+    this.spare ??= this.start().catch(() => undefined);
   }
 
   private async start(): Promise<Sandbox> {

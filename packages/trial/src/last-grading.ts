@@ -14,6 +14,7 @@ export function lastCheckpointOf({ history }: Trial) {
 export async function confirmLastCheckpoint(trial: Trial): Promise<void> {
   const { schedule, now } = trial.history;
   const last = lastCheckpointOf(trial);
+  trial.graders.expectLast();
   const events = await withRetries(trial, () =>
     withGrading(trial, last.snapshot, async (grading): Promise<EventBody[]> => {
       const flaky: EventBody[] = [];

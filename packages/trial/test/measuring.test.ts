@@ -57,6 +57,36 @@ inEachSandbox("what an agent leaves", (play) => {
   });
 });
 
+describeWith(["docker"], "an image's starting files", () => {
+  const play = engine("docker");
+
+  async function measured(start) {
+    const environment = { image: "node:22-slim", install: `printf '${start}' > made` };
+    const files = { "units/a/solution/made": "one\n" };
+    const task = shellTask({ a: [] }, { yaml: { environment }, files });
+    let [graders, isPlaying] = [0, false];
+    const onEvent = ({ type }) => {
+      isPlaying ||= type === "round.started";
+    };
+    const wrap = (real) => ({
+      ...real,
+      start(spec, signal) {
+        if (isPlaying && spec.role === "grader") graders += 1;
+        return real.start(spec, signal);
+      },
+    });
+    const trial = await play(task, rounds("touch a1 a2"), { ...once, wrap, onEvent });
+    return { graders, lines: trial.ofType("patch.measured")[0].counts.referenceLines };
+  }
+
+  it("cost a grader in its first trial alone, and are not taken for another image's", async () => {
+    // The round's grader is ready by then, so the one that is always started is the last grading's.
+    expect(await measured("old\\n")).toEqual({ graders: 2, lines: 2 });
+    expect(await measured("old\\n")).toEqual({ graders: 1, lines: 2 });
+    expect(await measured("old\\nolder\\n")).toEqual({ graders: 2, lines: 3 });
+  });
+});
+
 describe("plans", () => {
   it("are recorded when they change, and a regrade takes that of the round where it ends", async () => {
     const agent = rounds(`${planning(["a", "b"])}\ntouch a1`, "touch a2", planning(["a", "a"]));
