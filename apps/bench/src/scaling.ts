@@ -23,12 +23,15 @@ const WAIT_SECONDS = Number(env.LOOPYARD_BENCH_WAIT ?? 20);
 const TRIALS_PER_WORKER = 2;
 const LOOPYARD = fileURLToPath(new URL("../../cli/bin/loopyard.js", import.meta.url));
 
-/** Each waits from half to one and a half times `seconds`: equal waits would all end at once. */
+/**
+ * Each waits from half to one and a half times `seconds`: equal waits would all end at once. The
+ * names are new, since agents that have run before go longest first, which puts equal waits together.
+ */
 function waiting(trials: number, seconds: number) {
-  const roll = dice();
+  const [roll, batch] = [dice(), randomUUID().slice(0, 8)];
   return Array.from({ length: trials }, (_, n) => {
     const command = `sleep ${(seconds * (50 + roll(101))) / 100}; touch done`;
-    return { kind: "command", name: `waits-${n}`, command };
+    return { kind: "command", name: `waits-${batch}-${n}`, command };
   });
 }
 
