@@ -64,7 +64,7 @@ const repliesAt = (count, at) =>
 async function keepsTheLimits(sandbox) {
   const unruly = doubling("2) sleep 600;; 3) yes;; 4) kill -9 0;;");
   const count = await vote({ a: unruly, b: doubling() }, upTo(5), {
-    ...{ sandbox, timeoutMs: 8000, isJudged: false },
+    ...{ sandbox, timeoutMs: 4000, isJudged: false },
   });
   expect(count.members[0]).toMatchObject({ answered: 2, timedOut: 1, tooLong: 1, crashed: 1 });
   expect(upTo(5).map((n) => count.caseAt(n - 1).outcome)).toEqual([
@@ -180,4 +180,14 @@ describe("a vote", () => {
 
 describeWith(["docker"], "a vote in containers", () => {
   it("limits each case, and goes on with the next", () => keepsTheLimits("docker"));
+
+  it("does not count the writing of a case against its time", async () => {
+    // Writing to a pipe that nobody reads yet waits as writing to a busy disk does.
+    const file = "/loopyard/scratch/case";
+    const stall = `rm ${file}; mkfifo ${file}; (sleep 4; exec 3<>${file}; sleep 600) >/dev/null &`;
+    const a = `read -r n; [ $n != 1 ] || { ${stall} }; echo $n`;
+    const options = { sandbox: "docker", timeoutMs: 3000, isJudged: false };
+    const count = await vote({ a, b: "cat" }, upTo(2), options);
+    expect(count).toMatchObject({ unanimous: 2 });
+  });
 });

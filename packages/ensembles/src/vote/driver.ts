@@ -28,16 +28,18 @@ export interface Asking {
 
 export type Output = Buffer | Silence;
 
-/** How long a sandbox may take to start a command. It does not count against a case. */
+/** How long a sandbox may take to start a command or a case. It does not count against a case. */
 const STARTING_MS = 120_000;
 const STATUS_DIGITS = 3;
+/** No exit status is this high. */
+const BEGINNING = 999;
 
 type Cut = "timedOut" | "tooLong";
 
 /**
- * Runs a script in which `frame STATUS` ends each part of the output, and gives those parts. The
- * limits apply to each part, and are kept from outside, so the image needs nothing but `sh`. The
- * first part to break one ends the script, and is the last one given.
+ * Runs a script in which each part of the output lies between `begin` and `frame STATUS`, and gives
+ * those parts. The limits apply to each part, and are kept from outside, so the image needs nothing
+ * but `sh`. The first part to break one ends the script, and is the last one given.
  */
 async function framed(
   { sandbox, driver, env, signal }: Asking,
@@ -56,17 +58,18 @@ async function framed(
     outputs.push(why);
     cutting.abort();
   }
-  function startClock(): void {
+  function startClock(limitMs: number): void {
     clearTimeout(timer);
     const done = outputs.length;
     // If this process was busy, the answer may be waiting to be read.
     const expire = () => setImmediate(() => outputs.length === done && cut("timedOut"));
-    timer = setTimeout(expire, driver.timeoutMs);
+    timer = setTimeout(expire, limitMs);
   }
   function keep(bytes: Buffer): void {
+    if (!hasBegun) return;
     chunks.push(bytes);
     size += bytes.length;
-    if (hasBegun && size > maxBytes) cut("tooLong");
+    if (size > maxBytes) cut("tooLong");
   }
   function onStdout(chunk: Uint8Array): void {
     let rest = Buffer.concat([tail, chunk]);
@@ -83,18 +86,20 @@ async function framed(
       if (cutting.signal.aborted) return;
       const status = Number(rest.toString("latin1", at + marker.length, at + frameBytes));
       if (hasBegun) outputs.push(status === 0 ? Buffer.concat(chunks) : "crashed");
-      [hasBegun, chunks, size, rest] = [true, [], 0, rest.subarray(at + frameBytes)];
-      startClock();
+      hasBegun = status === BEGINNING;
+      [chunks, size, rest] = [[], 0, rest.subarray(at + frameBytes)];
+      startClock(hasBegun ? driver.timeoutMs : STARTING_MS);
     }
   }
 
   const frame = `frame() { printf '%s%0${STATUS_DIGITS}d' ${marker} "$1"; }`;
+  const begin = `begin() { frame ${BEGINNING}; }`;
   const stop = () => cutting.abort();
   signal.throwIfAborted();
   signal.addEventListener("abort", stop);
   try {
     await sandbox.exec({
-      ...{ script: `${frame}\nframe 0\n${script}`, env, onStdout, keepBytes: 0 },
+      ...{ script: `${frame}\n${begin}\n${script}`, env, onStdout, keepBytes: 0 },
       timeoutMs: Math.min(STARTING_MS + parts * driver.timeoutMs, MAX_DURATION_MS),
       signal: cutting.signal,
     });
@@ -114,11 +119,13 @@ async function framed(
 /** One process for each input. It gives the outputs of the first one or more. */
 function askEach(asking: Asking, inputs: readonly string[]): Promise<Output[]> {
   const { sandbox, driver } = asking;
-  // A file, and not a pipe, so that a case costs one process.
+  // A file, and not a pipe, so that a case costs one process. A busy disk may hold up the writing,
+  // which is none of the program's time.
   const file = quote(`${sandbox.paths.scratch}/case`);
   const run = `sh -c ${quote(driver.command)} <${file} 2>/dev/null`;
   const script = [
-    `ask() { printf '%s' "$1" >${file}; ${run}; frame $?; }`,
+    `rm -rf ${file} 2>/dev/null`,
+    `ask() { printf '%s' "$1" >${file}; begin; ${run}; frame $?; }`,
     ...inputs.map((input) => `ask ${quote(input)}`),
   ];
   return framed(asking, script.join("\n"), { parts: inputs.length, maxBytes: driver.outputBytes });
@@ -146,7 +153,7 @@ async function askTogether(asking: Asking, inputs: readonly string[]) {
   const { command, outputBytes } = asking.driver;
   const run = `printf '%s' ${quote(inputs.join(""))} | sh -c ${quote(command)} 2>/dev/null`;
   const maxBytes = Math.max(outputBytes, 2 ** 24);
-  const [output] = await framed(asking, `${run}; frame $?`, { parts: 1, maxBytes });
+  const [output] = await framed(asking, `begin; ${run}; frame $?`, { parts: 1, maxBytes });
   const lines = output instanceof Buffer ? linesOf(output) : [];
   if (lines.length !== inputs.length) return undefined;
   return lines.map((line) => (line.length > outputBytes ? "tooLong" : unlessEmpty(line)));
