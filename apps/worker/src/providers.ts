@@ -1,5 +1,11 @@
 import type { SandboxChoice, TaskRef } from "@loopyard/contract";
-import { DockerHost, KeptImages, openSandboxes, type SandboxProvider } from "@loopyard/sandbox";
+import {
+  DockerHost,
+  dockerProblem,
+  KeptImages,
+  openSandboxes,
+  type SandboxProvider,
+} from "@loopyard/sandbox";
 import { type Claim, knownImages, type Lease, latestLease, type Store } from "@loopyard/store";
 import type { Logger } from "pino";
 import { notedImages, sharedImages } from "./shared-images.ts";
@@ -15,6 +21,7 @@ export interface ProviderParts {
 }
 
 interface Opened {
+  choice: SandboxChoice;
   provider: SandboxProvider;
   /** These two are of use for Docker only. */
   host: DockerHost;
@@ -66,11 +73,13 @@ export class Providers {
       return false;
     };
     for (const choice of choices) this.#open(choice);
-    for (const { provider, kept } of this.#opened.values()) {
+    for (const { choice, provider, kept } of this.#opened.values()) {
       try {
         await provider.reap(isLive);
         if (provider.kind === "docker") await kept.sweep((ids) => knownImages(store, ids));
       } catch (err) {
+        // An engine that is away is reported once, by the survey or by the trial that needed it.
+        if (choice.kind === "docker" && (await dockerProblem(choice))) continue;
         logger.warn({ err }, "could not reap sandboxes and images");
       }
     }
@@ -95,6 +104,7 @@ export class Providers {
     const { store, cacheDir } = this.#parts;
     const { blobs, installation } = store;
     const opened = this.#opened.get(keyOf(choice)) ?? {
+      choice,
       provider: openSandboxes(choice, { blobs, installation, cacheDir }),
       host: new DockerHost(choice, installation),
       kept: new KeptImages(choice, store),

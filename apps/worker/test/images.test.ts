@@ -5,7 +5,7 @@ import { connectDocker, DockerHost, sandboxChoice } from "@loopyard/sandbox";
 import * as stored from "@loopyard/store";
 import { createDatabase, seedRun } from "@loopyard/store/testing";
 import { describeWith, scratch } from "@loopyard/tooling/testing";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { Providers } from "../src/providers.ts";
 import { oncePerInstallation } from "../src/work-lock.ts";
 import { eventually, logger } from "./support.ts";
@@ -134,6 +134,21 @@ describeWith(["docker", "postgres"], "a team's images", () => {
       ...(await api.listVolumes({ filters })).Volumes,
     ];
     expect(left.map(({ Labels }) => Labels["loopyard.fence"])).toEqual(Array(5).fill("2"));
+  });
+
+  it("are tidied with a warning for a failure, and none for an engine that is away", async () => {
+    const { store, trial, recipe } = await installation();
+    const warn = vi.fn();
+    const providers = new Providers({ store, logger: { warn }, cacheDir: scratch() });
+    await providers.tidy([sandboxChoice("docker", { DOCKER_HOST: `unix://${scratch()}/absent` })]);
+    expect(warn).not.toHaveBeenCalled();
+
+    const { lease, sandboxes } = await trial();
+    const image = await sandboxes.prepare(recipe, never);
+    await sandboxes.start({ image, role: "grader", owner: lease.trialId }, never);
+    const broken = { ...store, prisma: undefined };
+    await new Providers({ store: broken, logger: { warn }, cacheDir: scratch() }).tidy([DOCKER]);
+    expect(warn).toHaveBeenCalledOnce();
   });
 
   it("are on an engine that tells what it has", async () => {
