@@ -39,7 +39,9 @@ describeWith(["docker"], "a docker sandbox under strain", () => {
     expect(await sh(sandbox, `ls /sys/class/net; hostname; node -e '${ask}'`)).toBe(
       "lo\nlocalhost\nhi",
     );
-    expect(await sh(sandbox, "getent hosts ::1")).toMatch(/^::1\s+localhost /);
+    const bind = `const server = net.createServer().listen(0, "localhost", () =>
+      process.stdout.write(server.address().address, () => process.exit()))`;
+    expect(await sh(sandbox, `node -e '${bind}'`)).toBe("127.0.0.1");
     await sh(sandbox, "rm /etc/hosts");
     await sandbox.halt();
     await sh(sandbox, "grep localhost /etc/hosts && rm /etc/hosts && mkfifo /etc/hosts");

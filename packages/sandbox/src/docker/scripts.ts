@@ -6,12 +6,13 @@ import { quote } from "../shell.ts";
 export const SHELL = "/bin/sh";
 const SIGNALS = "HUP INT QUIT TERM USR1 USR2 ALRM";
 
-const HOSTS = "'127.0.0.1\\tlocalhost\\n::1\\tlocalhost ip6-localhost ip6-loopback\\n'";
+/** As ::1 too, `localhost` would mean that first, and a server there would refuse 127.0.0.1. */
+const HOSTS = "'127.0.0.1\\tlocalhost\\n::1\\tip6-localhost ip6-loopback\\n'";
 export const NO_HOSTS = "no-hosts";
 
 /**
  * Keeps a container running until its input closes, and then exits with 0. It names loopback where
- * the engine has not, as the engine would, and its greeting says whether it could.
+ * the engine has not, and its greeting says whether it could.
  */
 export const KEEPER = `{ trap '' ${SIGNALS}; greeting=ready
 [ -s /etc/hosts ] || [ -p /etc/hosts ] || printf ${HOSTS} >/etc/hosts || greeting=${NO_HOSTS}
