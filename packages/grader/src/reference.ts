@@ -3,6 +3,7 @@ import type { Sandbox } from "@loopyard/sandbox";
 import { type SolutionStep, solutionSteps } from "@loopyard/tasks";
 import type { Graders } from "./graders.ts";
 import { scriptedSteps, wholeScriptChanges } from "./script-solution.ts";
+import { startingFile } from "./starting-files.ts";
 import { changedWorkspace, type Workspace } from "./workspace.ts";
 
 const MAX_PATCHED_BYTES = 256 * 1024 * 1024;
@@ -54,8 +55,10 @@ async function resolvedSteps(graders: Graders, units: readonly string[], strict:
   // A patch may change a file that comes with the image, which only a sandbox can show.
   const readStarting = async (path: string) => {
     if (known.has(path)) return known.get(path);
-    untouched ??= graders.fresh();
-    const content = await (await untouched).get("workspace", path, MAX_PATCHED_BYTES);
+    const content = await startingFile(graders.parts, path, MAX_PATCHED_BYTES, async () => {
+      untouched ??= graders.fresh();
+      return (await untouched).get("workspace", path, MAX_PATCHED_BYTES);
+    });
     if (content !== "too-large") return known.set(path, content).get(path);
     throw new Fault("task", `${path} is too large to patch: over ${MAX_PATCHED_BYTES} bytes`);
   };
