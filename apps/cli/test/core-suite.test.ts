@@ -5,16 +5,31 @@ import { scratch } from "@loopyard/tooling/testing";
 import { expect, it } from "vitest";
 import { loopyard, newDataDir, startLoopyard, tinyTask, withoutDocker } from "./support.ts";
 
-/** A copy of the command whose bundled tasks are tiny: two of `core`, and one of `safety`. */
-function installation() {
+/** A copy of the command whose bundled tasks are tiny: by default two of `core`, one of `safety`. */
+function installation(ids = ["one", "two", "safety-one"]) {
   const root = scratch({ "package.json": '{ "type": "module" }' });
   const real = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
   cpSync(real("apps/cli/dist"), join(root, "apps/cli/dist"), { recursive: true });
   for (const name of ["node_modules", "prisma"]) symlinkSync(real(name), join(root, name));
-  for (const id of ["one", "two", "safety-one"]) tinyTask({}, join(root, "tasks", id));
+  for (const id of ids) tinyTask({}, join(root, "tasks", id));
   const bin = join(root, "apps/cli/dist/main.js");
   return { root, command: (line, env) => loopyard(line.split(" "), { bin, env }) };
 }
+
+// .ci/packaging plays the demo on its real task.
+it("plays the demo with no Docker, then falls back to local for the bundled task", async () => {
+  const { command } = installation(["spreadsheet"]);
+  const env = { ...withoutDocker(), LOOPYARD_DATA_DIR: newDataDir("a data folder") };
+  const { status, stdout } = await command("demo", env);
+  expect(stdout).toMatch(/^oracle +resolved /m);
+  expect(stdout).toMatch(/^simulated +\w+ .* simulated, unisolated$/m);
+  expect(stdout).toMatch(/^nop +unresolved +0\//m);
+  expect(stdout).toMatch(/that it prints:\n {2}\S.* serve --data-dir '.+'\n$/);
+  expect(status).toBe(0);
+
+  const { trials } = (await command("run spreadsheet --agent nop --rounds 1 --json", env)).json();
+  expect(trials).toMatchObject([{ status: "scored", manifest: { sandbox: "local" } }]);
+});
 
 it("validates and runs the bundled suite on a fresh installation without Docker", async () => {
   const { command } = installation();

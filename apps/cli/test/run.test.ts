@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describeWith, scratch } from "@loopyard/tooling/testing";
 import { describe, expect, it } from "vitest";
-import { loopyard, newDataDir, sharedDataDir, tinyTask, withoutDocker } from "./support.ts";
+import { loopyard, newDataDir, sharedDataDir, tinyTask } from "./support.ts";
 import { teamVariables } from "./team.ts";
 
 /** Builds `a`, then breaks it while building `b`, and tries to take over the terminal. */
@@ -52,21 +52,6 @@ async function runsSpec(env: Record<string, string | undefined>) {
 
 describe("on PGlite", () => {
   const dataDir = sharedDataDir(`a data folder ${"x".repeat(150)}`);
-
-  it("plays the demo with no Docker, then falls back to local for the bundled task", async () => {
-    const env = { ...withoutDocker(), LOOPYARD_DATA_DIR: dataDir };
-    const { status, stdout } = await loopyard(["demo"], { env });
-    expect(stdout).toMatch(/^simulated +regression in /m);
-    expect(stdout).toMatch(/^oracle +resolved /m);
-    expect(stdout).toMatch(/^simulated +\w+ .* simulated, unisolated$/m);
-    expect(stdout).toMatch(/^nop +unresolved +0\//m);
-    expect(stdout).toMatch(/that it prints:\n {2}\S.*loopyard\S* serve --data-dir '.+'\n$/);
-    expect(status).toBe(0);
-
-    const args = ["run", "spreadsheet", "--agent", "nop", "--rounds", "1", "--json"];
-    const { trials } = (await loopyard(args, { env })).json();
-    expect(trials).toMatchObject([{ status: "scored", manifest: { sandbox: "local" } }]);
-  }, 300_000);
 
   it("runs a spec and reads it back", async () => {
     const { cli, run } = await runsSpec({ LOOPYARD_DATA_DIR: dataDir });
