@@ -24,7 +24,9 @@ it("plays the demo with no Docker, then falls back to local for the bundled task
   expect(stdout).toMatch(/^oracle +resolved /m);
   expect(stdout).toMatch(/^simulated +\w+ .* simulated, unisolated$/m);
   expect(stdout).toMatch(/^nop +unresolved +0\//m);
-  expect(stdout).toMatch(/that it prints:\n {2}\S.* serve --data-dir '.+'\n$/);
+  expect(stdout).toMatch(
+    /that it prints:\n {2}(npx loopyard|node .*main\.js'?) serve --data-dir '.+'\n$/,
+  );
   expect(status).toBe(0);
 
   const { trials } = (await command("run spreadsheet --agent nop --rounds 1 --json", env)).json();
