@@ -81,8 +81,8 @@ async function onWorkers(dir: string, DATABASE_URL: string): Promise<Comparison[
     const seconds = new Map<number, number>();
     for (const workers of [1, 2, 4]) {
       while (children.length <= workers) await start(worker, /Worker ready/);
-      // The image and the calibration would otherwise count against one worker alone.
-      if (workers === 1) await timed(client, 1, 0);
+      // Untimed, one for each place: the image, the calibration and a new process's first trials.
+      await timed(client, workers * TRIALS_PER_WORKER, 0);
       seconds.set(workers, await timed(client, TRIALS, WAIT_SECONDS));
       console.log(`       ${TRIALS} trials took ${seconds.get(workers)} s on ${workers}`);
     }

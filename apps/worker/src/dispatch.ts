@@ -12,10 +12,19 @@ import { type Queue, ticketId } from "./queue/queue.ts";
 import { type Repeater, repeat, warnOnce } from "./repeat.ts";
 
 const POLL_MS = 1000;
+const LONGEST_ADMISSION_PAUSE_MS = 5000;
 const COUNT_MS = 5000;
 const TIDY_MS = 60_000;
 /** After a suspended host or the database comes back, every lease is overdue until it is renewed. */
 const LOOKS_BEFORE_EXPIRY = 4;
+
+/**
+ * A process that frees a place or queues a trial admits at once, so the poll only catches what
+ * falls due or was lost. Each poll reads every running trial and serves all, so workers share it.
+ */
+function admissionPauseMs(readyWorkers: number): number {
+  return Math.min(POLL_MS * Math.max(1, readyWorkers), LONGEST_ADMISSION_PAUSE_MS);
+}
 
 /** Takes a lease away once it has been overdue at several looks in a row. */
 function patientExpiry(store: Store, logger: Logger, isHeldHere: (lease: Lease) => boolean) {
@@ -46,9 +55,14 @@ export function startDispatch(
     patientExpiry(store, logger, isHeldHere),
     warnOnce(logger, "could not look for lapsed leases"),
   );
+  let readyWorkers = 0;
   const admission = repeat(
-    POLL_MS,
-    async () => queue.offer(await admitTrials(store, await readWorkers(store))),
+    () => admissionPauseMs(readyWorkers),
+    async () => {
+      const workers = await readWorkers(store);
+      readyWorkers = workers.filter(({ state }) => state === "ready").length;
+      await queue.offer(await admitTrials(store, workers));
+    },
     warnOnce(logger, "could not fill the queue"),
   );
   const tidying = repeat(

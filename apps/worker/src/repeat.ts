@@ -21,7 +21,7 @@ export function warnOnce(logger: Logger, message: string): (err: unknown) => voi
 
 /** Runs `step` at once and then after each pause of `everyMs`, never twice at the same time. */
 export function repeat(
-  everyMs: number,
+  everyMs: number | (() => number),
   step: () => Promise<unknown>,
   onError: (error: unknown) => void,
 ): Repeater {
@@ -31,7 +31,7 @@ export function repeat(
 
   const pause = () =>
     new Promise<void>((resolve) => {
-      const timer = setTimeout(resolve, everyMs);
+      const timer = setTimeout(resolve, typeof everyMs === "number" ? everyMs : everyMs());
       endPause = () => {
         clearTimeout(timer);
         resolve();

@@ -13,6 +13,16 @@ const ANSWER_MS = 20_000;
 const PROBE_EVERY_MS = 60_000;
 const PRINT_FREE_BYTES = `const { bavail, bsize } = fs.statfsSync("/"); console.log("%d", bavail * bsize)`;
 
+interface EngineInfo {
+  ID: string;
+  Name: string;
+  OSType: string;
+  Architecture: string;
+  NCPU: number;
+  MemTotal: number;
+  DockerRootDir: string;
+}
+
 export interface HostFacts {
   /** The same for all who use this engine. */
   machine: string;
@@ -41,6 +51,7 @@ async function outputOf(socket: AsyncIterable<Uint8Array>): Promise<string> {
 export class DockerHost {
   readonly #choice: SandboxChoice;
   readonly #installation: string;
+  #known?: { at: number; info: EngineInfo };
   #probed?: { at: number; freeBytes: number };
 
   constructor(choice: SandboxChoice, installation: string) {
@@ -50,7 +61,7 @@ export class DockerHost {
 
   async facts(): Promise<HostFacts> {
     const engine = await connect(this.#choice, ANSWER_MS);
-    const info = await engine.api.info();
+    const info = await this.#infoOf(engine);
     const isHere = engine.address.startsWith("unix:") && info.Name === hostname();
     const seen = isHere ? await freeBytesAt(info.DockerRootDir).catch(() => undefined) : undefined;
     return {
@@ -61,6 +72,21 @@ export class DockerHost {
       memoryBytes: info.MemTotal,
       freeDiskBytes: seen ?? (await this.#freeBytesInside(engine)),
     };
+  }
+
+  /** The engine starts programs to answer `info`, so most looks only check that it is there. */
+  async #infoOf({ api }: Engine): Promise<EngineInfo> {
+    const known = this.#known;
+    // An engine that has been away may come back with other limits.
+    this.#known = undefined;
+    if (known && performance.now() - known.at < PROBE_EVERY_MS) {
+      await api.ping();
+      this.#known = known;
+      return known.info;
+    }
+    const info: EngineInfo = await api.info();
+    this.#known = { at: performance.now(), info };
+    return info;
   }
 
   /** The engine's API does not tell, and its disk may be on another machine, so a container looks. */
