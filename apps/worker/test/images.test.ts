@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
+import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { connectDocker, DockerHost, sandboxChoice } from "@loopyard/sandbox";
 import * as stored from "@loopyard/store";
@@ -157,4 +158,33 @@ describeWith(["docker", "postgres"], "a team's images", () => {
       expect(amount).toBeGreaterThan(0);
     }
   });
+
+  it.runIf(DOCKER.env.DOCKER_HOST?.startsWith("unix://"))(
+    "are on an engine that is missed at once, and asked again only when it is back",
+    async () => {
+      const engine = { isAway: false, asked: 0 };
+      const path = join(scratch(), "relay.sock");
+      const relay = createServer((socket) => {
+        socket.on("error", () => {});
+        socket.on("data", (request) => {
+          if (engine.isAway) socket.destroy();
+          else if (request.includes("GET /info")) engine.asked += 1;
+        });
+        const real = connect(DOCKER.env.DOCKER_HOST.slice("unix://".length));
+        socket.once("close", () => real.destroy());
+        socket.pipe(real.on("error", () => {})).pipe(socket);
+      }).listen(path);
+      onTestFinished(() => void relay.close());
+      const host = new DockerHost({ ...DOCKER, env: { DOCKER_HOST: `unix://${path}` } }, "test");
+
+      const { machine, cpus } = await host.facts();
+      expect(await host.facts()).toMatchObject({ machine, cpus });
+      expect(engine.asked).toBe(1);
+      engine.isAway = true;
+      await expect(host.facts()).rejects.toThrow(/hang up|ECONNRESET/);
+      engine.isAway = false;
+      expect(await host.facts()).toMatchObject({ machine, cpus });
+      expect(engine.asked).toBe(2);
+    },
+  );
 });
