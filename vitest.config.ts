@@ -18,6 +18,8 @@ export default defineConfig({
     maxWorkers: Math.min(availableParallelism(), 4),
     // Loading Prisma, Fastify and PGlite again for each file would take minutes.
     isolate: false,
+    // The projects share most sources, and each would otherwise transform them again.
+    experimental: { fsModuleCache: true },
     setupFiles: ["packages/tooling/src/after-each-file.js"],
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -1,9 +1,10 @@
-// Usage: node offline-npm.js CACHE, in a throwaway copy of the checkout.
-// Lets `npm ci` run there without network, from the archives that an earlier one left in CACHE.
-import { appendFileSync, cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+// Usage: node offline-npm.js CACHE COPY, in a throwaway copy of the checkout.
+// Lets npm install there without network, with COPY as its cache. That is filled with the archives
+// that an earlier `npm ci` left in CACHE.
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-const [cache] = process.argv.slice(2);
+const [cache, copy] = process.argv.slice(2);
 const lock = JSON.parse(readFileSync("package-lock.json", "utf8"));
 
 function archivePath(integrity) {
@@ -17,8 +18,7 @@ for (const [name, entry] of Object.entries(lock.packages)) {
   // With an address, npm asks no registry where the archive is, and finds it by its hash.
   entry.resolved = `https://offline.invalid/${name}.tgz`;
   const path = archivePath(entry.integrity);
-  if (existsSync(join(cache, path))) cpSync(join(cache, path), join(".npm-cache", path));
+  if (existsSync(join(cache, path))) cpSync(join(cache, path), join(copy, path));
   else if (!entry.optional) throw new Error(`npm's cache lacks ${name}. Run \`npm ci\` first.`);
 }
 writeFileSync("package-lock.json", JSON.stringify(lock));
-appendFileSync(".npmrc", "offline=true\ncache=/src/.npm-cache\n");

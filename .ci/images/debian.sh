@@ -15,18 +15,18 @@ debian() {
   shift
   exec 8>"$base.lock"
   flock 8
-  apt-get update -qq
+  if [[ -z $(find "$cache" -maxdepth 1 -name apt-updated -mmin -10) ]]; then
+    apt-get update -qq
+    touch "$cache/apt-updated"
+  fi
   if [[ -f $base ]]; then
     tar --extract --numeric-owner --file "$base" --directory "$root"
   else
     # shellcheck disable=SC2016
     mirror=$(apt-get indextargets --format '$(REPO_URI)' "Codename: $suite" 'Label: Debian' | sed -n 1p)
-    if ! debootstrap --variant=minbase "$suite" "$root" "${mirror:?apt knows no Debian mirror}" >/dev/null; then
-      tail -n 30 "$root/debootstrap/debootstrap.log" >&2
-      exit 1
-    fi
-    # Besides saving space, this keeps the machine's mirror and resolver out of the image.
-    rm -rf "$root"/var/cache/apt/archives/*.deb "$root"/var/lib/apt/lists/* "$root"/var/log/bootstrap.log
+    mmdebstrap --quiet --variant=minbase --hook-dir=/usr/share/mmdebstrap/hooks/merged-usr \
+      "$suite" "$root" "${mirror:?apt knows no Debian mirror}" >/dev/null
+    # This keeps the machine's mirror and resolver out of the image.
     truncate --size 0 "$root"/etc/{apt/sources.list,hostname,resolv.conf}
     tar --create --numeric-owner --file "$base.partial" --directory "$root" .
     mv "$base.partial" "$base"
